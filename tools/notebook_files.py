@@ -7,6 +7,7 @@ import nbformat
 from minitok.course.notebooks import Notebook, written
 
 ROOT = Path(__file__).resolve().parent.parent
+CACHE = ROOT / ".build_cache"  # what the book and the site would take long to make again
 
 
 def read_notebook(path: Path) -> Notebook:

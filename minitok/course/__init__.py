@@ -1,6 +1,7 @@
 """What the chapters use: sample texts, pictures, widgets and exercise checks."""
 
 from minitok.course import show, texts, widgets
+from minitok.course.browser.downloads import download, download_notebooks, download_package
 from minitok.course.building.own import own_function, own_package
 from minitok.course.building.so_far import package_so_far
 from minitok.course.exercises import check
@@ -10,6 +11,9 @@ from minitok.course.small_model import small_model
 
 __all__ = [
     "check",
+    "download",
+    "download_notebooks",
+    "download_package",
     "own_function",
     "own_package",
     "package_so_far",

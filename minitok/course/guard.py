@@ -12,9 +12,11 @@ from functools import lru_cache
 from types import CodeType, FrameType
 from typing import Any
 
+from minitok.course.browser import IN_BROWSER
 from minitok.errors import MinitokError
 
-SECONDS, MOST_PRINTED = 5.0, 500
+SECONDS, MOST_PRINTED = 10.0 if IN_BROWSER else 5.0, 500  # Python is half as fast there
+excused = [0.0]  # the seconds that have gone on waiting for downloads
 
 
 class TookTooLong(BaseException):
@@ -38,14 +40,30 @@ def jumps_to_itself(code: CodeType) -> bool:
     return any(step.opname == "JUMP_BACKWARD" and step.argval == step.offset for step in steps)
 
 
+def clock() -> float:
+    return time.monotonic() - excused[0]
+
+
+@contextmanager
+def clock_stopped() -> Iterator[None]:
+    """A slow network is not the learner's endless loop."""
+    started, tracer = clock(), sys.gettrace()
+    sys.settrace(None)
+    try:
+        yield
+    finally:
+        excused[0] += clock() - started
+        sys.settrace(tracer)
+
+
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
     """A trace function works on every platform and needs no thread or signal."""
-    deadline, is_on, has_fired = time.monotonic() + seconds, True, False
+    deadline, is_on, has_fired = clock() + seconds, True, False
 
     def watch(frame: FrameType, event: str, argument: object) -> Any:
         nonlocal has_fired
-        if time.monotonic() > deadline and (is_learners(frame) or not is_importing(frame)):
+        if clock() > deadline and (is_learners(frame) or not is_importing(frame)):
             has_fired = True
             raise TookTooLong(seconds, resume)
         if event == "call":

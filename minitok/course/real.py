@@ -9,6 +9,8 @@ from tempfile import TemporaryDirectory
 from types import ModuleType
 from zipfile import ZipFile
 
+from minitok.course.browser import IN_BROWSER
+from minitok.course.browser.fetching import fetched
 from minitok.errors import MinitokError
 from minitok.files.hub import find_tokenizer_json
 from minitok.shared.optional import needs
@@ -77,6 +79,10 @@ def download(model: str) -> Path:
 
 def real_file(model: str) -> Path:
     """The tokenizer file of one of the FILES. It is downloaded once, and quietly."""
+    if IN_BROWSER:
+        if model not in FILES:
+            raise MinitokError(f"In a browser there are only these: {', '.join(FILES)}.")
+        return fetched(f"the tokenizer of {model}") / FILES[model]
     return (model in FILES and local_file(model)) or download(model)
 
 

@@ -1,13 +1,11 @@
 """Pictures that stand still: tokens, tables, drawings and plots."""
 
-import io
-import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import cycle
 
 from minitok.core.bpe import Pair
 from minitok.course import markup
+from minitok.course.browser.stand_ins import PLOTTING, NotRecorded
 from minitok.course.figures import alignment, bands, flow, lattice, links, splits
 from minitok.course.markup import Picture
 from minitok.course.widgets.panel import guarded
@@ -96,24 +94,11 @@ def plot(
     doubling: bool = False,
 ) -> Plot:
     """One line for each entry. Labels should be ASCII: the plot's font has no Chinese."""
-    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # its first-run notice
-    figure = needs("matplotlib.figure").Figure(figsize=(6.2, 3.3), dpi=130, layout="constrained")
-    axes = figure.subplots()
-    for (label, values), style in zip(lines.items(), cycle(["o-", "s--", "^:", "d-."])):
-        axes.plot(x, values, style, label=label, markersize=4)
-    axes.set_xlabel(x_label, parse_math=False)
-    axes.set_ylabel(y_label, parse_math=False)
-    axes.set(**{"xscale": "log", "yscale": "log"} if log else {"ylim": (0, None)})
-    if doubling:
-        axes.set_xscale("log", base=2)
-    axes.minorticks_off()
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter("{x:,.10g}")
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(alpha=0.25)
-    for label in axes.legend(frameon=False).get_texts():
-        label.set_parse_math(False)
-    figure.savefig(image := io.BytesIO(), format="png", metadata={"Software": None})
     data = {x_label: x, **lines}
     rows = [f"{name}: {', '.join(f'{v:.8g}' for v in values)}" for name, values in data.items()]
-    return Plot(image.getvalue(), "\n".join([f"A plot of {y_label}", *rows]))
+    description = "\n".join([f"A plot of {y_label}", *rows])
+    try:
+        return Plot(needs(PLOTTING).png(x, lines, x_label, y_label, log, doubling), description)
+    except NotRecorded as error:  # in a browser, where the numbers are all that there is to show
+        error.add_note(description)
+        raise

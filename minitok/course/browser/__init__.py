@@ -1,0 +1,5 @@
+"""What the course needs in a browser, where Python has no processes and no pip."""
+
+import sys
+
+IN_BROWSER = sys.platform == "emscripten"

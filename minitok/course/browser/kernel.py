@@ -1,0 +1,93 @@
+"""What the site's kernel does before its first cell: stand-ins, their labels, and saved outputs."""
+
+import ast
+import json
+import pickle
+import sys
+from functools import cache, partial
+from typing import Any
+
+from minitok.course import markup
+from minitok.course.browser.fetching import FromTheShelf, fetched, shelf
+from minitok.course.browser.stand_ins import LIBRARIES, NotRecorded, StandIn, Tape, digest
+from minitok.shared.optional import needs
+
+SAVED = "saved outputs"
+NOT_RUN = "needs-installation"  # the tag of a cell that a browser cannot do justice to
+REPLAYED = (
+    "Recorded: {library} does not run in a browser. Its part in this cell was recorded from the "
+    "very same input. The rest ran just now."
+)
+OTHER_INPUT = (
+    "{library} does not run in a browser, and has no recording for this input, so the cell stopped "
+    "there. To try input of your own on it, install the course."
+)
+SKIPPED = "This cell needs the course installed, so it was not run."
+AS_SAVED = (
+    "Recorded: this is what the cell gave in the installed course, on the course's own input."
+)
+
+
+def cell_key(source: str) -> str:
+    """The same for cells that differ only in comments and layout."""
+    try:
+        return digest(ast.dump(ast.parse(source)))
+    except (SyntaxError, ValueError):
+        return ""
+
+
+def stand_in_for(tapes: dict[str, Tape]) -> dict[str, Any]:
+    return {name: StandIn(tape, name, name, None) for name, tape in tapes.items()}
+
+
+def label(text: str) -> None:
+    style = "margin:6px 0;padding:4px 8px;border-left:4px solid #b36b00;font-size:90%"
+    needs("IPython.display").display(markup.Picture(markup.tag("div", style, text)))
+
+
+def show_saved(key: str) -> None:
+    if outputs := json.loads((fetched(SAVED) / f"{SAVED}.json").read_bytes()).get(key):
+        label(AS_SAVED)
+        for data, metadata in outputs:
+            needs("IPython.display").display(data, metadata=metadata, raw=True)
+
+
+def skip(key: str) -> None:
+    label(SKIPPED)
+    show_saved(key)
+
+
+@cache
+def recording(library: str) -> Any:
+    return pickle.loads((fetched(f"the recording of {library}") / f"{library}.tape").read_bytes())
+
+
+def start() -> None:
+    shell, running = needs("IPython").get_ipython(), [""]
+    tapes = {name: Tape(each, partial(recording, each)) for name, each in LIBRARIES.items()}
+
+    def without_skipped(lines: list[str]) -> list[str]:
+        running[0] = key = cell_key("".join(lines))
+        instead = f"__import__('sys').modules[{__name__!r}].skip({key!r})\n"
+        return [instead] if key in shelf()[NOT_RUN] else lines
+
+    def explain(shell: Any, kind: type, error: Exception, *rest: Any, **options: Any) -> None:
+        used()
+        label(OTHER_INPUT.format(library=error))
+        for note in getattr(error, "__notes__", []):
+            print(note)
+        show_saved(running[0])
+
+    def used() -> list[str]:
+        return [tape.library for tape in tapes.values() if vars(tape).pop("is_used", False)]
+
+    def label_replayed(result: object) -> None:
+        for library in used():
+            label(REPLAYED.format(library=library))
+
+    sys.meta_path.append(FromTheShelf())
+    sys.modules.update(stand_in_for(tapes))
+    shell.Completer.use_jedi = False  # which is large and slow; IPython's own completion stays
+    shell.input_transformers_cleanup.append(without_skipped)
+    shell.set_custom_exc((NotRecorded,), explain)
+    shell.events.register("post_run_cell", label_replayed)
