@@ -1,0 +1,97 @@
+"""The site's Python: Pyodide, what every kernel starts with, and the shelf for the rest."""
+
+import hashlib
+import json
+import shutil
+import sysconfig
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZipFile
+
+from minitok.course.browser.kernel import NOT_RUN
+from tools.notebook_files import ROOT
+from tools.site import shelf
+from tools.site.programs import browser_wheel, in_pyodide, pyodide_core
+from tools.site.shelf import Files, installed, unzipped
+
+CORE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"]
+MICROPIP = "micropip==0.11.1"
+AT_THE_START = """asttokens comm executing ipython ipython_pygments_lexers ipywidgets prompt_toolkit
+pure_eval pygments stack_data tqdm traitlets typing_extensions wcwidth""".split()  # noqa: SIM905
+KERNEL = "share/jupyter/labextensions/@jupyterlite/pyodide-kernel-extension/static/pypi"
+# JupyterLite installs each of these unless it has been loaded, so here they are names for ours.
+KERNEL_NEEDS = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
+STARTUP = "/lib/python3.14/site-packages/startup.py"
+# Compiling is most of the time that a start takes, so what a start imports is compiled here.
+PRECOMPILE = """
+import importlib.util, marshal, pathlib, sys, zipfile
+sys.dont_write_bytecode = True
+sys.path.append("/work/packages")
+import piplite, pyodide_kernel, ipywidgets, tqdm.auto, minitok.course.browser.kernel
+sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
+with zipfile.ZipFile("/work/python_stdlib.zip", "a", zipfile.ZIP_DEFLATED) as stdlib:
+    for file in {getattr(each, "__dict__", {}).get("__file__") or "" for each in sys.modules.values()}:
+        top, name = file.partition(".zip/")[::2] if ".zip/" in file else file.partition("packages/")[::2]
+        if name.endswith(".py"):
+            source = stdlib.read(name) if top != "/work/" else pathlib.Path(file).read_bytes()
+            code = compile(source, file, "exec", dont_inherit=True)
+            content = importlib.util.MAGIC_NUMBER + b"\\1" + bytes(11) + marshal.dumps(code)
+            if top != "/work/":
+                stdlib.writestr(name + "c", content)
+            else:
+                (path := pathlib.Path(importlib.util.cache_from_source(file))).parent.mkdir(exist_ok=True)
+                path.write_bytes(content)
+"""
+
+
+def files_in(folder: Path, top: Path) -> Files:
+    paths = [path for path in folder.rglob("*") if path.is_file()]
+    return {path.relative_to(top).as_posix(): path.read_bytes() for path in paths}
+
+
+def starting_packages(regex: Path) -> Files:
+    kernel = Path(sysconfig.get_path("data"), KERNEL)
+    wheels = [regex, browser_wheel(MICROPIP), *kernel.glob("[ip]*.whl")]
+    ours = {
+        name: each for name, each in files_in(ROOT / "minitok", ROOT).items() if ".pyc" not in name
+    }
+    ours["startup.py"] = b"__import__('minitok.course.browser.kernel', fromlist='start').start()"
+    parts = [*map(installed, AT_THE_START), *map(unzipped, wheels), ours]
+    return {name: content for part in parts for name, content in part.items()}
+
+
+def precompiled(files: Files, stdlib: Path) -> Files:
+    with TemporaryDirectory() as name:
+        (work := Path(name)).joinpath("all.zip").write_bytes(shelf.zipped(files))
+        with ZipFile(work / "all.zip") as archive:
+            archive.extractall(work / "packages")
+        shutil.move(stdlib, work / stdlib.name)
+        in_pyodide(PRECOMPILE, work)
+        shutil.move(work / stdlib.name, stdlib)
+        return files_in(work / "packages", work / "packages")
+
+
+def write_lock(folder: Path, start: str) -> None:
+    nothing, _ = shelf.shelve("nothing", {}, folder)
+    entry = {"version": "0", "install_dir": "site", "imports": [], "depends": []}
+    files = {"minitok": start} | dict.fromkeys(KERNEL_NEEDS, nothing)
+    lock = json.loads((pyodide_core() / "pyodide-lock.json").read_bytes())
+    lock["packages"] = {}
+    for name, file in files.items():
+        checksum = hashlib.sha256((folder / file).read_bytes()).hexdigest()
+        lock["packages"][name] = entry | {"name": name, "file_name": file, "sha256": checksum}
+    (folder / "pyodide-lock.json").write_text(json.dumps(lock), "utf-8")
+
+
+def write_python(folder: Path, regex: Path, run: Path) -> Files:
+    """Return the files of all the packages, among which are their licences."""
+    folder.mkdir(parents=True)
+    for name in CORE:
+        shutil.copyfile(pyodide_core() / name, folder / name)
+    packages, start = shelf.packages(), starting_packages(regex)
+    things = packages | shelf.tokenizers() | shelf.recordings(run)
+    index = {name: shelf.shelve(name, files, folder) for name, files in things.items()}
+    start["shelf.json"] = json.dumps({**index, NOT_RUN: shelf.not_run()}).encode()
+    file, _ = shelf.shelve("start", precompiled(start, folder / "python_stdlib.zip"), folder)
+    write_lock(folder, file)
+    return start | {name: content for each in packages.values() for name, content in each.items()}
