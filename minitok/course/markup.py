@@ -9,9 +9,12 @@ import html
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from string import Formatter
 from typing import Literal
 
 import regex
+
+from minitok.course.language import translate
 
 Look = Literal["plain", "marked", "partial", "unknown", "special"]
 
@@ -62,7 +65,18 @@ def breakable(text: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + "s" * (number != 1)
+    english = f"{{count}} {noun}"
+    text = translate(english)
+    return (text + "s" * (text == english and number != 1)).format(count=f"{number:,}")
+
+
+def sentence(text: str, /, **parts: object) -> Html:
+    """As `say`, for a sentence that has markup in it."""
+    pieces: list[object] = []
+    for words, name, form, _ in Formatter().parse(translate(text)):
+        part = parts[name] if name else ""
+        pieces += [words, format(part, form) if form else part]
+    return join(*pieces)
 
 
 def width_of(text: str) -> int:

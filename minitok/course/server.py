@@ -4,8 +4,6 @@ import os
 from pathlib import Path
 from typing import Any
 
-from minitok.course.widgets.panel import STILL
-
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -19,5 +17,5 @@ def keep_still_pictures(model: dict[str, Any], **context: object) -> None:
     if model.get("type") == "notebook":
         for cell in model.get("content", {}).get("cells", []):
             for data in [output.get("data", {}) for output in cell.get("outputs", [])]:
-                if STILL in "".join(data.get("text/html", "")):
+                if "text/html" in data:
                     data.pop(WIDGET_VIEW, None)

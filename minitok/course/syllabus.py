@@ -13,11 +13,11 @@ import regex
 
 from minitok.course.building.manifest import fingerprint
 from minitok.course.chapters import CHAPTERS
+from minitok.course.language import CHOICE, require_language
 from minitok.errors import MinitokError
 from minitok.shared.json_files import read_json
 
 SYLLABUS = Path(__file__).with_name("syllabus.json")
-CHOICE = "minitok.json"  # in the folder of a short course
 HEADING = regex.compile(r"## (\d+)\. (.*)")
 
 
@@ -54,6 +54,7 @@ class Choice(NamedTuple):
     chapters: list[int]
     solutions: bool = True
     without: tuple[str, ...] = ()  # the numbers of exercises that are left out
+    language: str = "en"
 
     def exercises(self, chapter: int) -> list[Exercise]:
         return [each for each in exercises_of(chapter) if each.number not in self.without]
@@ -87,8 +88,9 @@ def read_exercises(text: str) -> tuple[str, ...]:
 def choice_in(course: Path) -> Choice:
     if not (path := course / CHOICE).is_file():
         return WHOLE
-    match read_json(path):
+    match content := read_json(path):
         case {"chapters": list(chapters), "solutions": bool(solutions), "without": list(without)}:
             numbers, left_out = (",".join(map(str, each)) for each in (chapters, without))
-            return Choice(read_chapters(numbers), solutions, read_exercises(left_out))
+            language = require_language(content.get("language", "en"))
+            return Choice(read_chapters(numbers), solutions, read_exercises(left_out), language)
     raise MinitokError(f"{path} is not as `minitok start` wrote it. Delete it, and choose again.")

@@ -13,7 +13,8 @@ from minitok.course.handout import files_of, handed_out, original, put
 from minitok.course.material import original_course
 from minitok.course.notebooks import is_edited, latest_work, read
 from minitok.course.server import with_our_settings
-from minitok.course.syllabus import CHOICE, choice_in
+from minitok.course.language import CHOICE
+from minitok.course.syllabus import choice_in
 from minitok.errors import MinitokError
 from minitok.shared.json_files import write_json
 from minitok.shared.optional import needs

@@ -1,0 +1,82 @@
+"""Which language the course speaks here, and its words in that language."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from minitok.course.browser import IN_BROWSER
+from minitok.errors import MinitokError
+from minitok.shared.json_files import read_json
+from minitok.shared.optional import needs
+
+LANGUAGES = {"en": "English", "zh": "中文"}
+VARIABLE = "MINITOK_LANGUAGE"
+CHOICE = "minitok.json"  # in the folder of a short course, or of a translated one
+CATALOGUES = Path(__file__).with_name("translations")
+SAID = ("checks", "widgets", "course")  # the catalogues of what the package says
+chosen: ContextVar[str] = ContextVar("language", default="")
+
+
+def require_language(name: object) -> str:
+    if not isinstance(name, str) or name not in LANGUAGES:
+        raise MinitokError(f"The course has no language {name!r}. It has: {', '.join(LANGUAGES)}.")
+    return name
+
+
+@cache
+def language_around(folder: Path) -> str:
+    paths = (each / CHOICE for each in [folder, *folder.parents])
+    choice: Any = next((read_json(path) for path in paths if path.is_file()), None)
+    return require_language(choice.get("language", "en")) if isinstance(choice, dict) else "en"
+
+
+def language() -> str:
+    """A course's folder decides, so that a notebook needs no code for it, in any editor."""
+    name = chosen.get() or os.environ.get(VARIABLE)
+    return require_language(name) if name else language_around(Path.cwd())
+
+
+@contextmanager
+def speaking(name: str) -> Iterator[None]:
+    token = chosen.set(name)
+    try:
+        yield
+    finally:
+        chosen.reset(token)
+
+
+def read_catalogue(path: Path) -> dict[str, str]:
+    """Without what is stale or missing, so that the English stands there."""
+    if not path.is_file():
+        return {}
+    with path.open("rb") as file:
+        messages = needs("babel.messages.pofile").read_po(file)
+    return {each.id: each.string for each in messages if each.id and each.string and not each.fuzzy}
+
+
+@cache
+def catalogue(name: str, tongue: str) -> dict[str, str]:
+    path = CATALOGUES / tongue / f"{name}.po"
+    if IN_BROWSER and tongue != "en":  # the site has had them read, since Babel is 11 MB
+        return dict(json.loads(path.with_suffix(".json").read_bytes()))
+    return read_catalogue(path)
+
+
+def translate(text: str) -> str:
+    tongue = language()
+    return next(filter(None, (catalogue(name, tongue).get(text) for name in SAID)), text)
+
+
+def say(text: str, /, **values: object) -> str:
+    """The text in the course's language, with its {names} filled in. Give it a literal."""
+    return translate(text).format(**values) if values else translate(text)
+
+
+def label(text: str) -> str:
+    """What a notebook's code calls a row, a column or an axis. Its code is never translated."""
+    return catalogue("labels", language()).get(text, text)

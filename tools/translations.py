@@ -1,0 +1,72 @@
+"""List the translations that are stale or missing: python -m tools.translations [--update]."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from babel.messages.catalog import Catalog
+from babel.messages.pofile import read_po, write_po
+
+from minitok.course.chapters import CHAPTERS
+from minitok.course.language import CATALOGUES, LANGUAGES, SAID
+from tools.messages import labels, of_chapter, of_package
+
+NAMES = [*(each.stem for each in CHAPTERS), *SAID, "labels"]
+HEADER = """\
+# Model-written. No native speaker has checked it.
+msgid ""
+msgstr "Content-Type: text/plain; charset=utf-8\\n"
+
+"""
+
+
+def renewed(path: Path) -> Catalog:
+    """The catalogue, fitted to today's English. Where that has changed, the entry is fuzzy."""
+    catalogue = read_po(path.read_text("utf-8").splitlines() if path.exists() else [])
+    if path.stem == "labels":
+        found = labels({str(each.id) for each in catalogue})
+    else:
+        found = of_package(path.stem) if path.stem in SAID else of_chapter(path.stem)
+    wanted = Catalog()
+    for text, note in found:
+        if text and text not in wanted:
+            wanted.add(text, auto_comments=[note])
+    catalogue.update(wanted)
+    return catalogue
+
+
+def write(path: Path, catalogue: Catalog) -> None:
+    for each in catalogue:
+        each.flags &= {"fuzzy"}  # Babel takes "20% of" for a format
+    with path.open("wb") as file:
+        file.write(HEADER.encode())
+        write_po(file, catalogue, width=None, omit_header=True, ignore_obsolete=True)
+
+
+def stale(path: Path, update: bool) -> list[str]:
+    lines, catalogue = [], renewed(path)
+    for each in catalogue:
+        if each.id and (each.fuzzy or not each.string):
+            state = "stale" if each.string else "missing"
+            lines.append(f"{path.parent.name}/{path.name}: {state}: {str(each.id)[:70]!r}")
+    if path.stem == "labels":
+        lines += [f"{path.name}: in no notebook now: {text!r}" for text in catalogue.obsolete]
+    if update:
+        write(path, catalogue)
+    return lines
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help="such as 02, or checks")
+    parser.add_argument("--update", action="store_true", help="mark them in the catalogues too")
+    options = parser.parse_args()
+    names = [name for name in NAMES if name.startswith(tuple(options.names or [""]))]
+    paths = [CATALOGUES / tongue / f"{name}.po" for tongue in [*LANGUAGES][1:] for name in names]
+    lines = [line for path in paths for line in stale(path, options.update)]
+    print("\n".join(lines) or "Every translation is up to date.")
+    return bool(lines)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
