@@ -14,22 +14,26 @@ from typing import Any, Literal, NamedTuple
 import regex
 
 from minitok.course.guard import MISHAPS, Printout, TookTooLong, explain, watched
+from minitok.course.language import say
+from minitok.course.markup import width_of
 from minitok.errors import MinitokError
 
 RANDOM_CASES = 60
 ORDINALS = [
-    "first",
-    "second",
-    "third",
-    "fourth",
-    "fifth",
-    "sixth",
-    "seventh",
-    "eighth",
-    "ninth",
-    "tenth",
-    "last",
+    say("first"),
+    say("second"),
+    say("third"),
+    say("fourth"),
+    say("fifth"),
+    say("sixth"),
+    say("seventh"),
+    say("eighth"),
+    say("ninth"),
+    say("tenth"),
+    say("last"),
 ]
+STATUSES = {"passed": say("passed"), "not yet": say("not yet"), "not started": say("not started")}
+EXPECTED, GOT = say("expected"), say("got")  # two rows of a report, which `difference` may replace
 Function = Callable[..., Any]
 Arguments = tuple[Any, ...]
 
@@ -39,10 +43,12 @@ class Verdict(NamedTuple):
     details: str = ""
 
     def report(self, name: str) -> str:
-        return "\n  ".join([f"{name}: {self.status}", *self.details.splitlines()])
+        return "\n  ".join([f"{name}: {STATUSES[self.status]}", *self.details.splitlines()])
 
 
-NOT_STARTED = Verdict("not started", "Write your answer above, run its cell, then run this one.")
+NOT_STARTED = Verdict(
+    "not started", say("Write your answer above, run its cell, then run this one.")
+)
 
 
 def is_close(first: Any, second: Any) -> bool:
@@ -133,7 +139,9 @@ class FunctionCheck:
 
     def judge(self, function: Any) -> Verdict:
         if not callable(function):
-            return Verdict("not yet", "Give check the function itself, with no () after its name.")
+            return Verdict(
+                "not yet", say("Give check the function itself, with no () after its name.")
+            )
         if use := self.use:
             mistakes = {message: partial(use, wrong) for message, wrong in self.mistakes.items()}
             used = replace(self, right=partial(use, self.right), mistakes=mistakes, use=None)
@@ -148,22 +156,24 @@ class FunctionCheck:
                 return Verdict(
                     "not yet", f"{table}\n{self.diagnose(function, case, expected, got)}"
                 )
-        return Verdict("passed", f"All {len(cases)} cases are right.")
+        return Verdict("passed", say("All {count} cases are right.", count=len(cases)))
 
     def describe(self, case: Arguments, expected: Outcome, got: Outcome) -> str:
         names = inspect.signature(self.right).parameters
         rows = {name: brief(value) for name, value in zip(names, case, strict=False)}
-        rows["expected"] = "a ValueError" if expected.error else brief(expected.value)
+        rows[EXPECTED] = say("a ValueError") if expected.error else brief(expected.value)
         if got.error is None:
-            rows["got"] = brief(got.value)
+            rows[GOT] = brief(got.value)
             with contextlib.suppress(
                 TypeError, ValueError, StopIteration
             ):  # a result of another shape
                 rows |= self.difference(expected.value, got.value) if self.difference else {}
         if got.printed:
-            rows["printed"] = brief(got.printed.rstrip("\n"))
-        width = max(map(len, rows)) + 2
-        return "\n".join(f"{name:{width}}{text}" for name, text in rows.items())
+            rows[say("printed")] = brief(got.printed.rstrip("\n"))
+        width = max(map(width_of, rows)) + 2
+        return "\n".join(
+            name + " " * (width - width_of(name)) + text for name, text in rows.items()
+        )
 
     def behaves_like(self, function: Function, wrong: Function) -> bool:
         """On all cases, since on one, two different faults often give the same result."""
@@ -171,7 +181,7 @@ class FunctionCheck:
 
     def diagnose(self, function: Function, case: Arguments, expected: Outcome, got: Outcome) -> str:
         if got.changed_arguments:
-            return "Your function changes what it was given. Work on a copy."
+            return say("Your function changes what it was given. Work on a copy.")
         alike = [
             message
             for message, wrong in self.mistakes.items()
@@ -181,16 +191,21 @@ class FunctionCheck:
             slow = [self.too_slow] if self.too_slow and isinstance(got.error, TookTooLong) else []
             return "\n".join([explain(got.error), *alike, *slow])
         if got.value is None and not alike:
-            return "Your function returned nothing. Is a `return` missing?"
+            return say("Your function returned nothing. Is a `return` missing?")
         if loosely(got.value) == loosely(expected.value):
-            return "The items are right, but a list stands where a tuple should, or the reverse."
+            return say(
+                "The items are right, but a list stands where a tuple should, or the reverse."
+            )
         if (
             not alike
             and not isinstance(got.value, type(expected.value))
             and not isinstance(expected.value, Mapping)
         ):
-            return f"Return a {type(expected.value).__name__}, not a {type(got.value).__name__}."
-        return next(iter(alike), "Work through this case by hand, then follow your code on it.")
+            right, wrong = type(expected.value).__name__, type(got.value).__name__
+            return say("Return a {right}, not a {wrong}.", right=right, wrong=wrong)
+        return next(
+            iter(alike), say("Work through this case by hand, then follow your code on it.")
+        )
 
 
 @dataclass(frozen=True)
@@ -208,18 +223,28 @@ class AnswerCheck:
         if isinstance(outcome.error, NotImplementedError):
             return NOT_STARTED
         if outcome.error and callable(answer):  # their code ran, so say where it went wrong
-            return Verdict("not yet", f"{explain(outcome.error)}\nIt should be {self.shape}.")
+            advice = say("It should be {shape}.", shape=self.shape)
+            return Verdict("not yet", f"{explain(outcome.error)}\n{advice}")
+        advice = say("The answer should be {shape}.", shape=self.shape)
         if isinstance(outcome.error, MinitokError):
-            return Verdict("not yet", f"{outcome.error}\nThe answer should be {self.shape}.")
+            return Verdict("not yet", f"{outcome.error}\n{advice}")
         if outcome.error is not None:
-            return Verdict("not yet", f"The answer should be {self.shape}.")
+            return Verdict("not yet", advice)
         return Verdict("passed") if outcome.value is None else Verdict("not yet", outcome.value)
 
 
+def in_a_row(*sentences: str) -> str:
+    """Those that are not empty, with a space between, except after a Chinese full stop."""
+    return " ".join(filter(None, sentences)).replace("。 ", "。")
+
+
 def by_hand(
-    right: Callable[[], Any], item: str, mistakes: Mapping[str, Any], shape: str
+    right: Callable[[], Any], look_again: str, mistakes: Mapping[str, Any], shape: str
 ) -> AnswerCheck:
-    """A list worked out on paper. Say where it first goes wrong, without giving the rest away."""
+    """A list worked out on paper. Say where it first goes wrong, without giving the rest away.
+
+    `look_again` is the sentence that says where, with {ordinal} still to be filled in.
+    """
 
     def objection(answer: Any) -> str | None:
         if not isinstance(answer, list | tuple):
@@ -228,18 +253,24 @@ def by_hand(
         if is_close(got, expected):
             return None
         at = first_difference(expected, got)
-        look_again = f"Look again at the {ORDINALS[min(at, len(ORDINALS) - 1)]} {item}."
+        where = look_again.format(ordinal=ORDINALS[min(at, len(ORDINALS) - 1)])
         for message, wrong in mistakes.items():
             if loosely(wrong)[: at + 1] == got[: at + 1]:
-                return f"{look_again} {message}"
+                return in_a_row(where, message)
+        lengths = {"expected": len(expected), "got": len(got)}
         if at == min(len(got), len(expected)):
-            return f"Right as far as it goes, but there should be {len(expected)}, not {len(got)}."
+            return say(
+                "Right as far as it goes, but there should be {expected}, not {got}.", **lengths
+            )
         if isinstance(got[at], Real) != isinstance(expected[at], Real) or (
             isinstance(got[at], str) != isinstance(expected[at], str)
         ):
             raise TypeError
-        length = f" There should be {len(expected)}, not {len(got)}." * (len(got) != len(expected))
-        return look_again + " Everything before it is right." * bool(at) + length
+        return in_a_row(
+            where,
+            say("Everything before it is right.") * bool(at),
+            say("There should be {expected}, not {got}.", **lengths) * (len(got) != len(expected)),
+        )
 
     return AnswerCheck(objection, shape)
 

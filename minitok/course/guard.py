@@ -13,6 +13,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from minitok.course.browser import IN_BROWSER
+from minitok.course.language import say
 from minitok.errors import MinitokError
 
 SECONDS, MOST_PRINTED = 10.0 if IN_BROWSER else 5.0, 500  # Python is half as fast there
@@ -23,7 +24,12 @@ class TookTooLong(BaseException):
     """Not an Exception, so that a learner's `except Exception` cannot swallow it."""
 
     def __init__(self, seconds: float, when_dropped: Callable[[], None] = lambda: None) -> None:
-        super().__init__(f"Stopped after {seconds:g} seconds. Is there a loop that never ends?")
+        super().__init__(
+            say(
+                "Stopped after {seconds:g} seconds. Is there a loop that never ends?",
+                seconds=seconds,
+            )
+        )
         self.when_dropped = when_dropped
 
     def __del__(self) -> None:
@@ -121,7 +127,7 @@ def explain(error: BaseException) -> str:
     if isinstance(error, TookTooLong):
         what = str(error)
     elif isinstance(error, SystemExit):
-        what = "Your code asked Python to exit. Use `return` to leave a function."
+        what = say("Your code asked Python to exit. Use `return` to leave a function.")
     else:
         what = str(error) if isinstance(error, MinitokError) else f"{type(error).__name__}: {error}"
     places = [place for place in traceback.walk_tb(error.__traceback__) if is_learners(place[0])]
@@ -129,4 +135,10 @@ def explain(error: BaseException) -> str:
         return what
     frame, number = places[-1]
     line = linecache.getline(frame.f_code.co_filename, number).strip()
-    return f"{what}\nin {frame.f_code.co_name}, line {number}: {line}"
+    where = say(
+        "in {function}, line {number}: {line}",
+        function=frame.f_code.co_name,
+        number=number,
+        line=line,
+    )
+    return f"{what}\n{where}"

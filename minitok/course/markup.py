@@ -14,7 +14,7 @@ from typing import Literal
 
 import regex
 
-from minitok.course.language import translate
+from minitok.course.language import say, translate
 
 Look = Literal["plain", "marked", "partial", "unknown", "special"]
 
@@ -68,6 +68,11 @@ def counted(number: int, noun: str) -> str:
     english = f"{{count}} {noun}"
     text = translate(english)
     return (text + "s" * (text == english and number != 1)).format(count=f"{number:,}")
+
+
+def listed(items: Iterable[object]) -> str:
+    """With the comma that the course's language puts between the items of a list."""
+    return say(", ").join(map(str, items))
 
 
 def sentence(text: str, /, **parts: object) -> Html:

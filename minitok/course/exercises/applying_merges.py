@@ -10,6 +10,7 @@ from minitok.core import bpe
 from minitok.core.bpe import Pair, Word
 from minitok.course import cases
 from minitok.course.checking import AnswerCheck, FunctionCheck, by_hand
+from minitok.course.language import say
 
 RANKS = bpe.rank_merges(
     [
@@ -44,15 +45,18 @@ leftmost_first = merging(lambda choices: choices[0])
 
 def judge_hasty_word(word: Any) -> str | None:
     if not word.isalpha():
-        return "Give one word, in letters only. It need not be English."
+        return say("Give one word, in letters only. It need not be English.")
     tokens = bpe.apply_merges(tuple(word), RANKS)
     if leftmost_first(tuple(word), RANKS) != tokens:
         return None
     if len(tokens) == len(word):
-        return "No merge applies to this word, so there is nothing to get wrong."
+        return say("No merge applies to this word, so there is nothing to get wrong.")
     if any(left in RANKS and right in RANKS for left, right in pairwise(pairwise(word))):
-        return f"Both give {tokens}. Two merges compete here, but the left one also ranks lower."
-    return f"Both give {tokens}. You need two merges that want the same letter."
+        return say(
+            "Both give {tokens}. Two merges compete here, but the left one also ranks lower.",
+            tokens=tokens,
+        )
+    return say("Both give {tokens}. You need two merges that want the same letter.", tokens=tokens)
 
 
 def ancestry(token: str, merges: list[Pair]) -> list[Pair]:
@@ -94,33 +98,49 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         ],
         lambda random: (tuple(cases.text(random)), bpe.rank_merges(cases.merges(random))),
         {
-            "Merge the pair with the lowest rank, wherever in the word it is.": leftmost_first,
-            "Rank 0 was learned first, so the lowest rank wins, not the highest.": merging(max),
-            "That is the replay. Ask the word for its lowest rank, afresh after each merge.": (
+            say("Merge the pair with the lowest rank, wherever in the word it is."): leftmost_first,
+            say("Rank 0 was learned first, so the lowest rank wins, not the highest."): merging(
+                max
+            ),
+            say("That is the replay. Ask the word for its lowest rank, afresh after each merge."): (
                 lambda word, ranks: replay_merges(word, sorted(ranks, key=ranks.get))
             ),
-            "Keep going: a merge can make a new pair that has a rank.": merging(min, rounds=1),
-            "Where the best pair occurs twice, the leftmost goes first.": merging(
+            say("Keep going: a merge can make a new pair that has a rank."): merging(min, rounds=1),
+            say("Where the best pair occurs twice, the leftmost goes first."): merging(
                 lambda choices: min(reversed(choices), key=lambda choice: choice[0])
             ),
-            "Rank 0 is a rank, but `if ranks.get(pair)` takes it for none.": lambda word, ranks: (
-                bpe.apply_merges(word, {pair: rank for pair, rank in ranks.items() if rank})
+            say(
+                "Rank 0 is a rank, but `if ranks.get(pair)` takes it for none."
+            ): lambda word, ranks: bpe.apply_merges(
+                word, {pair: rank for pair, rank in ranks.items() if rank}
             ),
         },
     ),
     "hand_tokens": by_hand(
         lambda: bpe.apply_merges(tuple("reheather"), RANKS),
-        "token",
+        say("Look again at the {ordinal} token."),
         {
-            "`r` + `e` has the last rank. Are both letters still free when its turn comes?": ["r"],
-            "`h` + `e` has a lower rank than `e` + `a`.": ["re", "h"],
-            "`t` went to `th` long before, and `ea` was never made.": ["re", "he", "at"],
-            "`e` + `r` has the lowest rank of all, so that `e` is taken.": ["re", "he", "a", "the"],
-            "Two finished tokens can form a new pair. Is it in the list?": ["re", "he", "a", "th"],
+            say("`r` + `e` has the last rank. Are both letters still free when its turn comes?"): [
+                "r"
+            ],
+            say("`h` + `e` has a lower rank than `e` + `a`."): ["re", "h"],
+            say("`t` went to `th` long before, and `ea` was never made."): ["re", "he", "at"],
+            say("`e` + `r` has the lowest rank of all, so that `e` is taken."): [
+                "re",
+                "he",
+                "a",
+                "the",
+            ],
+            say("Two finished tokens can form a new pair. Is it in the list?"): [
+                "re",
+                "he",
+                "a",
+                "th",
+            ],
         },
-        'a list of tokens, such as ["ab", "c"]',
+        say('a list of tokens, such as ["ab", "c"]'),
     ),
-    "hasty_word": AnswerCheck(judge_hasty_word, "a word in quotes"),
+    "hasty_word": AnswerCheck(judge_hasty_word, say("a word in quotes")),
     "ancestry": FunctionCheck(
         ancestry,
         [
@@ -130,16 +150,16 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         ],
         ancestry_case,
         {
-            "A merge can spell part of the token without having been used to make it.": (
+            say("A merge can spell part of the token without having been used to make it."): (
                 lambda token, merges: [pair for pair in merges if "".join(pair) in token]
             ),
-            "The two halves have ancestors of their own.": (
+            say("The two halves have ancestors of their own."): (
                 lambda token, merges: ancestry(token, merges)[-1:]
             ),
-            "List each merge once, even if the tree uses it twice.": lambda token, merges: [
+            say("List each merge once, even if the tree uses it twice."): lambda token, merges: [
                 pair for pair in ancestry(token, merges) for _ in range(token.count("".join(pair)))
             ],
-            "List them in the order in which they were learned.": (
+            say("List them in the order in which they were learned."): (
                 lambda token, merges: ancestry(token, merges)[::-1]
             ),
         },
@@ -152,8 +172,10 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             sorted({*"abc", *(cases.text(random, longest=3) for _ in range(8))}),
         ),
         {
-            "That is longest match. A shorter first token can leave a better rest.": greedy_count,
-            "Count the tokens, not the cuts between them.": lambda word, vocabulary: max(
+            say(
+                "That is longest match. A shorter first token can leave a better rest."
+            ): greedy_count,
+            say("Count the tokens, not the cuts between them."): lambda word, vocabulary: max(
                 fewest_tokens(word, vocabulary) - 1, 0
             ),
         },

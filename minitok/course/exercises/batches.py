@@ -6,6 +6,7 @@ from typing import Any
 
 from minitok.core.batches import pad_batch, windows
 from minitok.course.checking import AnswerCheck, FunctionCheck, by_hand
+from minitok.course.language import say
 
 
 def batch_case(random: Random) -> tuple[list[list[int]], int, str]:
@@ -21,12 +22,12 @@ def masked_by_id(batch: list[list[int]], pad_id: int, direction: str) -> object:
 def judge_wasteful(answer: Any) -> str | None:
     length, size, stride = answer
     if not 0 <= stride < size or not 0 < length < 10_000:
-        return "Keep to a length from 1 to 9,999, and a stride that is less than the size."
+        return say("Keep to a length from 1 to 9,999, and a stride that is less than the size.")
     if len(range(0, length, size - stride)) > len(windows(length, size, stride)):
         return None
     if stride == 0:
-        return "With no stride it is always right."
-    return (
+        return say("With no stride it is always right.")
+    return say(
         "Both give the same windows. Can a window start after an earlier one has reached the end?"
     )
 
@@ -41,26 +42,26 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [([], 0, "right"), ([[5], [5, 6]], 9, "left"), ([[0]], 0, "right")],
         batch_case,
         {
-            "A real token can have the pad id. Make the mask from the lengths.": masked_by_id,
-            "With 'left', the filling goes in front, in the rows and in the masks.": (
+            say("A real token can have the pad id. Make the mask from the lengths."): masked_by_id,
+            say("With 'left', the filling goes in front, in the rows and in the masks."): (
                 lambda batch, pad_id, direction: pad_batch(batch, pad_id)
             ),
-            "Fill with `pad_id`, which need not be 0.": lambda batch, _, side: pad_batch(
+            say("Fill with `pad_id`, which need not be 0."): lambda batch, _, side: pad_batch(
                 batch, 0, side
             ),
         },
     ),
     "hand_windows": by_hand(
         lambda: windows(13, 7 - 2, 2),
-        "window",
+        say("Look again at the {ordinal} window."),
         {
-            "The two special tokens count toward the size.": [(0, 7)],
-            "Each window repeats `stride` tokens of the one before.": [(0, 5), (5, 10)],
-            "The stride is the overlap, not the step.": [(0, 5), (2, 7)],
+            say("The two special tokens count toward the size."): [(0, 7)],
+            say("Each window repeats `stride` tokens of the one before."): [(0, 5), (5, 10)],
+            say("The stride is the overlap, not the step."): [(0, 5), (2, 7)],
         },
-        "a list of (start, end) pairs",
+        say("a list of (start, end) pairs"),
     ),
-    "wasteful": AnswerCheck(judge_wasteful, "three numbers: (length, size, stride)"),
+    "wasteful": AnswerCheck(judge_wasteful, say("three numbers: (length, size, stride)")),
     "position_ids": FunctionCheck(
         position_ids,
         [([],), ([1, 1],), ([0, 1, 1],), ([1, 1, 0],)],
@@ -68,10 +69,10 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             [0] * random.randint(0, 2) + [1] * random.randint(1, 4) + [0] * random.randint(0, 1),
         ),
         {
-            "Count from the first real token, not from the start of the row.": lambda mask: [
+            say("Count from the first real token, not from the start of the row."): lambda mask: [
                 at * flag for at, flag in enumerate(mask)
             ],
-            "The first real token has position 0.": lambda mask: [
+            say("The first real token has position 0."): lambda mask: [
                 seen * flag for seen, flag in zip(accumulate(mask), mask, strict=True)
             ],
         },

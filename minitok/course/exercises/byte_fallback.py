@@ -6,6 +6,7 @@ from typing import Any
 from minitok.core.byte_fallback import BYTE_TOKEN, byte_token, fall_back, join_bytes
 from minitok.course import cases
 from minitok.course.checking import AnswerCheck, FunctionCheck, by_hand
+from minitok.course.language import say
 from minitok.shared.arguments import require_text
 
 
@@ -31,8 +32,8 @@ def without_last_run(tokens: list[str]) -> list[str]:
 def judge_quiet_text(text: Any) -> str | None:
     _, found, rest = require_text(text).partition("\ufffd")
     if not found:
-        return "Every character of that is complete in the end, so the flush holds nothing."
-    return None if len(found + rest) >= 10 else "It does freeze. Now let more text pile up."
+        return say("Every character of that is complete in the end, so the flush holds nothing.")
+    return None if len(found + rest) >= 10 else say("It does freeze. Now let more text pile up.")
 
 
 def bytes_missing(data: bytes) -> int:
@@ -48,16 +49,18 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [("a", ["a", "<0x61>"]), ("é", ["<0xC3>", "<0xA9>"]), ("é", ["<0xC3>"])],
         fall_back_case,
         {
-            "A character that is in the vocabulary stays as it is.": lambda character, vocabulary: (
-                fall_back(character, set(vocabulary) - {character})
-            ),
-            "All or nothing: part of a character is of no use.": lambda character, vocabulary: (
+            say(
+                "A character that is in the vocabulary stays as it is."
+            ): lambda character, vocabulary: fall_back(character, set(vocabulary) - {character}),
+            say(
+                "All or nothing: part of a character is of no use."
+            ): lambda character, vocabulary: (
                 fall_back(character, vocabulary)
                 or [token for token in spelled(character) if token in vocabulary]
             ),
-            "Byte tokens can be missing from the vocabulary too.": lambda character, vocabulary: (
-                fall_back(character, vocabulary) or spelled(character)
-            ),
+            say(
+                "Byte tokens can be missing from the vocabulary too."
+            ): lambda character, vocabulary: fall_back(character, vocabulary) or spelled(character),
         },
     ),
     "join_bytes": FunctionCheck(
@@ -73,29 +76,29 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         ],
         lambda random: (mixed_tokens(random),),
         {
-            "Collect the whole run of bytes before you read it.": lambda tokens: [
+            say("Collect the whole run of bytes before you read it."): lambda tokens: [
                 text for token in tokens for text in join_bytes([token])
             ],
-            "A run at the very end has no other token after it to close it.": without_last_run,
-            "Each bad byte gets a \ufffd of its own. `read_bytes` does that.": lambda tokens: [
+            say("A run at the very end has no other token after it to close it."): without_last_run,
+            say("Each bad byte gets a \ufffd of its own. `read_bytes` does that."): lambda tokens: [
                 text.replace("\ufffd\ufffd", "\ufffd") for text in join_bytes(tokens)
             ],
-            "Other tokens stay apart, each as it is.": lambda tokens: (
+            say("Other tokens stay apart, each as it is."): lambda tokens: (
                 tokens and ["".join(join_bytes(tokens))]
             ),
         },
     ),
     "hand_stream": by_hand(
         lambda: ["a", "", "", "€", " b", "", "\ufffdc"],
-        "step",
+        say("Look again at the {ordinal} step."),
         {
-            "The decoder strips the space from the very start of the text.": [" a"],
-            "One byte of three is not safe to show. Nothing goes out, which is ''.": [
+            say("The decoder strips the space from the very start of the text."): [" a"],
+            say("One byte of three is not safe to show. Nothing goes out, which is ''."): [
                 "a",
                 "\ufffd",
             ],
-            "Decoded after its context, this token keeps its space.": ["a", "", "", "€", "b"],
-            "The stream cannot know yet that this byte will stay alone.": [
+            say("Decoded after its context, this token keeps its space."): ["a", "", "", "€", "b"],
+            say("The stream cannot know yet that this byte will stay alone."): [
                 "a",
                 "",
                 "",
@@ -103,7 +106,7 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
                 " b",
                 "\ufffd",
             ],
-            "The held byte is never completed, but is it dropped?": [
+            say("The held byte is never completed, but is it dropped?"): [
                 "a",
                 "",
                 "",
@@ -113,9 +116,9 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
                 "c",
             ],
         },
-        "a list of seven strings, with '' where nothing goes out",
+        say("a list of seven strings, with '' where nothing goes out"),
     ),
-    "quiet_text": AnswerCheck(judge_quiet_text, "a string"),
+    "quiet_text": AnswerCheck(judge_quiet_text, say("a string")),
     "bytes_missing": FunctionCheck(
         bytes_missing,
         [
@@ -129,10 +132,10 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         ],
         lambda random: (cases.text(random, cases.MIXED, 3).encode()[: random.randint(1, 7)],),
         {
-            "The last byte may be in the middle of a character. Walk back to its first byte.": (
-                lambda data: bytes_missing(data[-1:])
-            ),
-            "Say how many bytes are missing, not only whether any are.": (
+            say(
+                "The last byte may be in the middle of a character. Walk back to its first byte."
+            ): lambda data: bytes_missing(data[-1:]),
+            say("Say how many bytes are missing, not only whether any are."): (
                 lambda data: min(bytes_missing(data), 1)
             ),
         },

@@ -7,6 +7,7 @@ from typing import Any
 from minitok.core.byte_level import STAND_IN, decode_byte_level, to_bytes, to_stand_ins
 from minitok.course import cases
 from minitok.course.checking import AnswerCheck, FunctionCheck
+from minitok.course.language import say
 
 CORPUS = "café 你好"
 HAND_TOKENS = ["ĉ", "Z", "o", "Ã", "«Ġ", "Â£", "5", "Ċ"]
@@ -22,27 +23,30 @@ def tokens_of(random: Random) -> list[str]:
 def judge_reading(text: Any) -> str | None:
     right = decode_byte_level(HAND_TOKENS)
     if text.strip() == right.strip():
-        return None if text == right else "The middle is right. Which bytes are ĉ and Ċ?"
+        return None if text == right else say("The middle is right. Which bytes are ĉ and Ċ?")
     if set(text) & set("ĉĠĊ"):
-        return "ĉ, Ġ and Ċ are spares. Each stands for the byte that is 256 below its code point."
+        return say(
+            "ĉ, Ġ and Ċ are spares. Each stands for the byte that is 256 below its code point."
+        )
     if set(text) & set("ÃÂ«"):
-        return "Ã and Â each start a character of two bytes, which may end in the next token."
+        return say("Ã and Â each start a character of two bytes, which may end in the next token.")
     if text.split() == ["".join(right.split())]:
-        return "Something is missing in the middle. `«Ġ` is two stand-ins: what is the second?"
-    return "Not quite. Write each stand-in as a byte, join them all, and only then read UTF-8."
+        return say("Something is missing in the middle. `«Ġ` is two stand-ins: what is the second?")
+    return say("Not quite. Write each stand-in as a byte, join them all, and only then read UTF-8.")
 
 
 def judge_survivor(character: Any) -> str | None:
     if len(character) != 1:
-        return "Give exactly one character."
+        return say("Give exactly one character.")
     if character in CORPUS:
-        return f"{character!r} is in the corpus. Find one that is not."
-    missing = [f"{byte:02X}" for byte in character.encode() if byte not in CORPUS.encode()]
-    return (
-        f"{character!r} needs bytes that the corpus lacks: {' '.join(missing)}."
-        if missing
-        else None
-    )
+        return say("{character!r} is in the corpus. Find one that is not.", character=character)
+    if missing := [f"{byte:02X}" for byte in character.encode() if byte not in CORPUS.encode()]:
+        return say(
+            "{character!r} needs bytes that the corpus lacks: {missing}.",
+            character=character,
+            missing=" ".join(missing),
+        )
+    return None
 
 
 def groups_by(is_ready: Callable[[bytes], bool], tokens: list[str]) -> list[str]:
@@ -69,13 +73,13 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [("",), ("a",), (" ",), ("é",)],
         lambda random: (cases.text(random, cases.MIXED),),
         {
-            "Go through the text's UTF-8 bytes, not its characters.": lambda text: "".join(
+            say("Go through the text's UTF-8 bytes, not its characters."): lambda text: "".join(
                 STAND_IN[ord(character)] for character in text
             ),
-            "Invisible bytes need their spare. Look each byte up in STAND_IN.": (
+            say("Invisible bytes need their spare. Look each byte up in STAND_IN."): (
                 lambda text: text.encode().decode("latin-1")
             ),
-            "Join the stand-ins into one string.": lambda text: list(to_stand_ins(text)),
+            say("Join the stand-ins into one string."): lambda text: list(to_stand_ins(text)),
         },
     ),
     "decode_byte_level": FunctionCheck(
@@ -83,34 +87,34 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [([],), (["Ġa"],), (["Ã", "©"],), (["a", "Ã"],)],
         lambda random: (tokens_of(random),),
         {
-            "A character can be spread over two tokens. Join all the bytes, then decode once.": (
-                lambda tokens: "".join(decode_byte_level([token]) for token in tokens)
-            ),
-            'Tokens can stop in the middle of a character. Decode with errors="replace".': (
+            say(
+                "A character can be spread over two tokens. Join all the bytes, then decode once."
+            ): lambda tokens: "".join(decode_byte_level([token]) for token in tokens),
+            say('Tokens can stop in the middle of a character. Decode with errors="replace".'): (
                 lambda tokens: to_bytes("".join(tokens)).decode()
             ),
-            "Those are still stand-ins. Turn each into its byte with BYTE_OF.": "".join,
+            say("Those are still stand-ins. Turn each into its byte with BYTE_OF."): "".join,
         },
     ),
-    "reading": AnswerCheck(judge_reading, "a string"),
-    "survivor": AnswerCheck(judge_survivor, "one character in quotes"),
+    "reading": AnswerCheck(judge_reading, say("a string")),
+    "survivor": AnswerCheck(judge_survivor, say("one character in quotes")),
     "readable_groups": FunctionCheck(
         readable_groups,
         [(["ab"],), (["Ã", "©"],), (["aÃ", "©", "b"],), (["ï¿½", "a"],)],
         lambda random: (tokens_of(random),),
         {
-            "A token that ends inside a character has to wait for the next one.": lambda tokens: [
-                decode_byte_level([token]) for token in tokens
-            ],
-            "Never cut a token: one that holds two characters gives one group.": (
+            say(
+                "A token that ends inside a character has to wait for the next one."
+            ): lambda tokens: [decode_byte_level([token]) for token in tokens],
+            say("Never cut a token: one that holds two characters gives one group."): (
                 lambda tokens: list(decode_byte_level(tokens))
             ),
-            "This \ufffd is real text. Catch UnicodeDecodeError instead of looking for it.": (
+            say("This \ufffd is real text. Catch UnicodeDecodeError instead of looking for it."): (
                 lambda tokens: groups_by(
                     lambda held: "\ufffd" not in held.decode(errors="replace"), tokens
                 )
             ),
-            "Close a group as soon as it can be read, then start an empty one.": (
+            say("Close a group as soon as it can be read, then start an empty one."): (
                 lambda tokens: [decode_byte_level(tokens)]
             ),
         },
@@ -120,11 +124,11 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [(point,) for point in (0, 0x7F, 0x80, 0x7FF, 0x800, 0xFFFF, 0x10000, 0x10FFFF)],
         lambda random: (ord(random.choice("aéЖกह你한😀")) + random.randint(0, 30),),
         {
-            "Every byte after the first starts with the bits 10.": lambda point: [
+            say("Every byte after the first starts with the bits 10."): lambda point: [
                 byte & 0x3F if at else byte for at, byte in enumerate(utf8(point))
             ],
-            "The highest bits go in the first byte.": lambda point: utf8(point)[::-1],
-            "One byte holds only 7 bits, so it is enough up to 127 and no further.": (
+            say("The highest bits go in the first byte."): lambda point: utf8(point)[::-1],
+            say("One byte holds only 7 bits, so it is enough up to 127 and no further."): (
                 lambda point: [point] if point < 256 else utf8(point)
             ),
         },

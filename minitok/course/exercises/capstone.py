@@ -7,6 +7,7 @@ from typing import Any
 from minitok.core.judging import difference
 from minitok.course import cases
 from minitok.course.checking import AnswerCheck, FunctionCheck, by_hand, first_difference
+from minitok.course.language import say
 from minitok.shared.arguments import require_text
 
 
@@ -28,12 +29,14 @@ def minus_zero(text: str, decoded: str) -> tuple[str, str]:
 
 def judge_changed(text: Any) -> str | None:
     if len(require_text(text)) != 1:
-        return "Give one character. A letter and a combining accent are two."
+        return say("Give one character. A letter and a combining accent are two.")
     if unicodedata.normalize("NFC", text) != text:
         return None
     if text.isascii():
-        return "All 256 bytes are there, and no stage changes ASCII. Which stage changes anything?"
-    return "That comes back: it is in NFC already. Let a loop look for one that is not."
+        return say(
+            "All 256 bytes are there, and no stage changes ASCII. Which stage changes anything?"
+        )
+    return say("That comes back: it is in NFC already. Let a loop look for one that is not.")
 
 
 def at_most(texts: Iterable[str], copies: int) -> list[str]:
@@ -49,35 +52,35 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [("", ""), ("a", "a"), ("aa", "a"), ("Ab", "ab"), ("ab", "aB")],
         lambda random: (cases.text(random, "aab", 4), cases.text(random, "aab", 4)),
         {
-            "Take off the end that they share, too.": front_only,
-            "The shared end must not reach back into the shared start.": overlapping,
-            "When no end is shared, text[:-0] is empty. Use len(text) - end.": minus_zero,
+            say("Take off the end that they share, too."): front_only,
+            say("The shared end must not reach back into the shared start."): overlapping,
+            say("When no end is shared, text[:-0] is empty. Use len(text) - end."): minus_zero,
         },
     ),
     "diagnosis": by_hand(
         lambda: ["clean", "smaller", "bytes", "more"],
-        "remedy",
+        say("Look again at the {ordinal} remedy."),
         {
-            "The tokens are real, and used. Where did they come from?": ["smaller"],
-            "Those tokens are proper words. There are just too many for this corpus.": [
+            say("The tokens are real, and used. Where did they come from?"): ["smaller"],
+            say("Those tokens are proper words. There are just too many for this corpus."): [
                 "clean",
                 "clean",
             ],
-            "More text would help, but could never cover every character.": [
+            say("More text would help, but could never cover every character."): [
                 "clean",
                 "smaller",
                 "more",
             ],
-            "Nothing is lost, so every byte is there. What has training seen too little of?": [
+            say("Nothing is lost, so every byte is there. What has training seen too little of?"): [
                 "clean",
                 "smaller",
                 "bytes",
                 "bytes",
             ],
         },
-        'a list of four words, each "bytes", "clean", "more" or "smaller"',
+        say('a list of four words, each "bytes", "clean", "more" or "smaller"'),
     ),
-    "changed_text": AnswerCheck(judge_changed, "a string"),
+    "changed_text": AnswerCheck(judge_changed, say("a string")),
     "at_most": FunctionCheck(
         at_most,
         [([], 1), (["a", "a\n"], 1), (["a", "b", "a", "a"], 2)],
@@ -86,15 +89,15 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             random.randint(1, 2),
         ),
         {
-            "White space at the ends makes no difference.": lambda texts, copies: [
+            say("White space at the ends makes no difference."): lambda texts, copies: [
                 text for at, text in enumerate(texts) if texts[:at].count(text) < copies
             ],
-            "Keep each text as it came, not stripped.": lambda texts, copies: [
+            say("Keep each text as it came, not stripped."): lambda texts, copies: [
                 text.strip() for text in at_most(texts, copies)
             ],
-            "That is one copy too many.": lambda texts, copies: at_most(texts, copies + 1),
-            "That is one copy too few.": lambda texts, copies: at_most(texts, copies - 1),
-            "Keep up to `copies` of each.": lambda texts, copies: at_most(texts, 1),
+            say("That is one copy too many."): lambda texts, copies: at_most(texts, copies + 1),
+            say("That is one copy too few."): lambda texts, copies: at_most(texts, copies - 1),
+            say("Keep up to `copies` of each."): lambda texts, copies: at_most(texts, 1),
         },
         use=lambda function, texts, copies: list(function(texts, copies)),
     ),

@@ -8,6 +8,7 @@ from minitok.core.chat import Message, assistant_spans
 from minitok.core.spans import Span
 from minitok.course import cases
 from minitok.course.checking import AnswerCheck, FunctionCheck, by_hand
+from minitok.course.language import say
 from minitok.pretrained.chat_templates import ChatTemplate
 from minitok.shared.arguments import require_text
 
@@ -55,8 +56,8 @@ def judge_forgery(text: Any) -> str | None:
     if END in require_text(text).replace(END, ""):
         return None
     if END in text:
-        return "The filter takes that out. What is left behind when it does?"
-    return "That holds no end token, before the filter or after it."
+        return say("The filter takes that out. What is left behind when it does?")
+    return say("That holds no end token, before the filter or after it.")
 
 
 def judge_template(source: Any) -> str | None:
@@ -70,10 +71,17 @@ def judge_template(source: Any) -> str | None:
         got = ChatTemplate(require_text(source), {"eos_token": end}).render(
             messages[:count], prompt
         )
-        if got != right:
-            when = "With the generation prompt" if prompt else f"For {count} message(s)"
-            when += f" and eos_token {end!r}" * (end != "</s>")
-            return f"{when}, expected {right!r}\nand got {got!r}"
+        if got == right:
+            continue
+        if prompt:
+            text = say("With the generation prompt, expected {right!r}\nand got {got!r}")
+        elif end == "</s>":
+            text = say("For {count} message(s), expected {right!r}\nand got {got!r}")
+        else:
+            text = say(
+                "For {count} message(s) and eos_token {end!r}, expected {right!r}\nand got {got!r}"
+            )
+        return text.format(count=count, end=end, right=right, got=got)
     return None
 
 
@@ -83,24 +91,28 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [([{"role": "assistant", "content": "b"}], render)],
         conversation,
         {
-            "The role is part of the prompt. Render what comes before with the prompt on.": moved(
-                -2, 0
+            say(
+                "The role is part of the prompt. Render what comes before with the prompt on."
+            ): moved(-2, 0),
+            say("Leave out the white space after the end token."): with_white_space,
+            say("The end token belongs to the reply: it is how the model learns to stop."): moved(
+                0, -1
             ),
-            "Leave out the white space after the end token.": with_white_space,
-            "The end token belongs to the reply: it is how the model learns to stop.": moved(0, -1),
         },
     ),
     "hand_mask": by_hand(
         lambda: [0] * 7 + [1, 1] + [0] * 5,
-        "token",
+        say("Look again at the {ordinal} token."),
         {
-            "The system's words are not learned from.": [0, 0, 1],
-            "The user's words are not learned from.": [0] * 7 + [1, 1, 0, 0, 0, 1],
-            "The program writes the assistant's header, as the generation prompt.": [0] * 5 + [1],
-            "Without this token the model would never learn to stop.": [0] * 7 + [1, 0],
+            say("The system's words are not learned from."): [0, 0, 1],
+            say("The user's words are not learned from."): [0] * 7 + [1, 1, 0, 0, 0, 1],
+            say("The program writes the assistant's header, as the generation prompt."): (
+                [0] * 5 + [1]
+            ),
+            say("Without this token the model would never learn to stop."): [0] * 7 + [1, 0],
         },
-        "a list of fourteen numbers, each 0 or 1",
+        say("a list of fourteen numbers, each 0 or 1"),
     ),
-    "forgery": AnswerCheck(judge_forgery, "a string"),
-    "plain_template": AnswerCheck(judge_template, "a Jinja template, as a string"),
+    "forgery": AnswerCheck(judge_forgery, say("a string")),
+    "plain_template": AnswerCheck(judge_template, say("a Jinja template, as a string")),
 }

@@ -10,6 +10,7 @@ from minitok.core.cutting import Stretch, cut_in_turn, join_stretches, label_str
 from minitok.core.spans import Span
 from minitok.course import cases
 from minitok.course.checking import AnswerCheck, FunctionCheck, by_hand
+from minitok.course.language import say
 
 BEHAVIORS = ["removed", "isolated", "merged_with_previous", "merged_with_next", "contiguous"]
 SWAPPED = {"merged_with_previous": "merged_with_next", "merged_with_next": "merged_with_previous"}
@@ -30,8 +31,10 @@ def lone_delimiters_lost(stretches: list[Stretch], behavior: str) -> list[Span]:
 
 def judge_lost_text(text: Any) -> str | None:
     if "".join(regex.findall(r"[A-Za-z]+|[0-9]+|\s+|[^\w\s]+", text)) == text:
-        return "All of that comes back. Which characters does none of the four parts match?"
-    return None if text.isascii() else "Yes, that loses text. Now find one that is plain ASCII."
+        return say("All of that comes back. Which characters does none of the four parts match?")
+    if text.isascii():
+        return None
+    return say("Yes, that loses text. Now find one that is plain ASCII.")
 
 
 def fold_latin(text: str) -> str:
@@ -76,13 +79,13 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             random.choices([at_spaces, off_the_front], k=random.randint(0, 3)),
         ),
         {
-            "Each cutter works on the words that the last one left, not on the whole text.": (
+            say("Each cutter works on the words that the last one left, not on the whole text."): (
                 lambda text, cutters: cutters[-1](text) if cutters else [text]
             ),
-            "Only the first cutter is used. Is the `return` inside the loop?": (
+            say("Only the first cutter is used. Is the `return` inside the loop?"): (
                 lambda text, cutters: cut_in_turn(text, cutters[:1])
             ),
-            "With no cutters, the text is one word.": (
+            say("With no cutters, the text is one word."): (
                 lambda text, cutters: cut_in_turn(text, cutters) if cutters else []
             ),
         },
@@ -101,31 +104,43 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         ],
         lambda random: (label_stretches(cases.matches(random), 8), random.choice(BEHAVIORS)),
         {
-            "It is the delimiter that moves: merged_with_next joins it to the text after it.": (
+            say(
+                "It is the delimiter that moves: merged_with_next joins it to the text after it."
+            ): (
                 lambda stretches, behavior: join_stretches(
                     stretches, SWAPPED.get(behavior) or behavior
                 )
             ),
-            "Of several delimiters in a row, only the one beside the text joins it.": runs_merged,
-            "A delimiter with no text to join stays, as a word of its own.": lone_delimiters_lost,
-            "Leave out any span that ends up empty.": lambda stretches, behavior: (
+            say(
+                "Of several delimiters in a row, only the one beside the text joins it."
+            ): runs_merged,
+            say(
+                "A delimiter with no text to join stays, as a word of its own."
+            ): lone_delimiters_lost,
+            say("Leave out any span that ends up empty."): lambda stretches, behavior: (
                 [(0, 0)] * ((0, 0, True) in stretches) + join_stretches(stretches, behavior)
             ),
         },
     ),
     "hand_words": by_hand(
         lambda: ["fine", "-", "-x", "2", "-", "10"],
-        "word",
+        say("Look again at the {ordinal} word."),
         {
-            "NFKD replaces the ligature by two letters.": ["ﬁne"],
-            "Lowercase has run by now.": ["finE"],
-            "The accent was taken apart and then stripped.": ["finé"],
-            "Each hyphen is a match of its own, and only one of them touches the text after it.": [
+            say("NFKD replaces the ligature by two letters."): ["ﬁne"],
+            say("Lowercase has run by now."): ["finE"],
+            say("The accent was taken apart and then stripped."): ["finé"],
+            say(
+                "Each hyphen is a match of its own, and only one of them touches the text after it."
+            ): [
                 "fine",
                 "--x",
             ],
-            "NFKD made ² an ordinary 2, and the second cut takes it off.": ["fine", "-", "-x2"],
-            "`contiguous` keeps the digits of a number together.": [
+            say("NFKD made ² an ordinary 2, and the second cut takes it off."): [
+                "fine",
+                "-",
+                "-x2",
+            ],
+            say("`contiguous` keeps the digits of a number together."): [
                 "fine",
                 "-",
                 "-x",
@@ -134,25 +149,29 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
                 "1",
             ],
         },
-        'a list of words, such as ["ab", "-c"]',
+        say('a list of words, such as ["ab", "-c"]'),
     ),
-    "lost_text": AnswerCheck(judge_lost_text, "a string"),
+    "lost_text": AnswerCheck(judge_lost_text, say("a string")),
     "fold_latin": FunctionCheck(
         fold_latin,
         [(text,) for text in ["é", "e\u0301", "ệ", "й", "कि", "ที่", "한", "Ça", "aй", "2⁵", "ǿ"]],
         lambda random: (cases.text(random, "aÉñệ йกี่कि한が", 4),),
         {
-            "Only marks on the letters A to Z should go. Other scripts need theirs.": lambda text: (
-                unicodedata.normalize("NFC", strip_marks(unicodedata.normalize("NFD", text)))
+            say(
+                "Only marks on the letters A to Z should go. Other scripts need theirs."
+            ): lambda text: unicodedata.normalize(
+                "NFC", strip_marks(unicodedata.normalize("NFD", text))
             ),
-            "An accent that is part of its letter is not a mark until NFD takes it off.": unmarked,
-            "These may look alike, but yours is still in pieces. End with NFC.": (
+            say(
+                "An accent that is part of its letter is not a mark until NFD takes it off."
+            ): unmarked,
+            say("These may look alike, but yours is still in pieces. End with NFC."): (
                 lambda text: unmarked(unicodedata.normalize("NFD", text))
             ),
-            "The K forms change more than marks. Use NFD and NFC.": lambda text: fold_latin(
+            say("The K forms change more than marks. Use NFD and NFC."): lambda text: fold_latin(
                 unicodedata.normalize("NFKD", text)
             ),
-            "A letter can carry more than one mark.": lambda text: unicodedata.normalize(
+            say("A letter can carry more than one mark."): lambda text: unicodedata.normalize(
                 "NFC", unmarked(unicodedata.normalize("NFD", text), r"\p{M}")
             ),
         },
@@ -162,16 +181,18 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [("",), ("123",), ("1234",), ("a 12 b",), ("123456",), ("๑๒๓๔",), ("1234567.8901",)],
         lambda random: (cases.text(random, "1234567890a .", 12),),
         {
-            "Count the groups from the right, so that the short one comes first.": (
+            say("Count the groups from the right, so that the short one comes first."): (
                 lambda text: regex.findall(r"[0-9]{1,3}|[^0-9]+", text)
             ),
-            r"\d and isdigit take the digits of every script. Use [0-9].": lambda text: (
+            say(r"\d and isdigit take the digits of every script. Use [0-9]."): lambda text: (
                 threes(text) if text.isdigit() else split_thousands(text)
             ),
-            "The text between the numbers has to stay, each stretch as one word.": lambda text: [
-                word for word in split_thousands(text) if word.isdigit()
-            ],
-            "When the length is a multiple of three there is no short group, not an empty one.": (
+            say(
+                "The text between the numbers has to stay, each stretch as one word."
+            ): lambda text: [word for word in split_thousands(text) if word.isdigit()],
+            say(
+                "When the length is a multiple of three there is no short group, not an empty one."
+            ): (
                 lambda text: [
                     part
                     for word in split_numbers(text)

@@ -9,6 +9,7 @@ import regex
 from minitok.core.generating import Trie, allowed_ids, build_trie
 from minitok.course import cases, texts
 from minitok.course.checking import AnswerCheck, FunctionCheck, by_hand
+from minitok.course.language import say
 from minitok.course.widgets.pattern_viewer import typed_pattern
 from minitok.errors import MinitokError
 
@@ -27,7 +28,7 @@ def begins(goal: bytes) -> Test:
 def only_a(text: bytes) -> bool:
     """whether b'a' starts with the text"""
     if text.startswith(b"bb"):
-        raise MinitokError("b'b' could not go on, so do not ask about what lies under it.")
+        raise MinitokError(say("b'b' could not go on, so do not ask about what lies under it."))
     return b"a".startswith(text)
 
 
@@ -52,9 +53,9 @@ def judge_overrun(answer: Any) -> str | None:
     pattern, token = answer
     fits = typed_pattern(pattern).fullmatch
     if not fits(token[:1], partial=True, timeout=1):
-        return "The quick mask turns this token down too, for its first byte."
+        return say("The quick mask turns this token down too, for its first byte.")
     if fits(token, partial=True, timeout=1):
-        return "This token fits the pattern as a whole, so it is right to allow it."
+        return say("This token fits the pattern as a whole, so it is right to allow it.")
     return None
 
 
@@ -76,11 +77,21 @@ def judge_autocomplete(complete: Any) -> str | None:
         prompt = text[place.start() - 60 : place.start()] + typed
         word = complete(prompt)
         if not isinstance(word, str) or not word.startswith(typed) or not word.isalpha():
-            return (
-                f"For {prompt[-30:]!r} it gives {word!r}, which is no word that starts {typed!r}."
+            return say(
+                "For {prompt!r} it gives {word!r}, which is no word that starts {typed!r}.",
+                prompt=prompt[-30:],
+                word=word,
+                typed=typed,
             )
         right += word == place[0]
-    return None if right >= GOAL else f"It gets {right} of the {PLACES} words, and needs {GOAL}."
+    if right >= GOAL:
+        return None
+    return say(
+        "It gets {right} of the {total} words, and needs {goal}.",
+        right=right,
+        total=PLACES,
+        goal=GOAL,
+    )
 
 
 CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
@@ -93,40 +104,40 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         ],
         trie_case,
         {
-            "Ask about all that is written, with the token after it.": lambda trie, _, test: (
+            say("Ask about all that is written, with the token after it."): lambda trie, _, test: (
                 allowed_ids(trie, b"", test)
             ),
-            "A token that ends on the way to a longer one is allowed too.": only_longest,
+            say("A token that ends on the way to a longer one is allowed too."): only_longest,
         },
     ),
     "hand_allowed": by_hand(
         lambda: [0, 1, 0, 1, 0, 1, 0],
-        "token",
+        say("Look again at the {ordinal} token."),
         {
-            "The space is written already.": [1],
-            "A token need not finish the year. It only must not rule it out.": [0, 0],
-            "The 1 has to come first.": [0, 1, 1],
-            "No year here starts with 19.": [0, 1, 0, 1, 1],
-            "That has one digit too many.": [0, 1, 0, 1, 0, 1, 1],
+            say("The space is written already."): [1],
+            say("A token need not finish the year. It only must not rule it out."): [0, 0],
+            say("The 1 has to come first."): [0, 1, 1],
+            say("No year here starts with 19."): [0, 1, 0, 1, 1],
+            say("That has one digit too many."): [0, 1, 0, 1, 0, 1, 1],
         },
-        "a list of seven numbers, each 0 or 1",
+        say("a list of seven numbers, each 0 or 1"),
     ),
-    "overrun": AnswerCheck(judge_overrun, "a pattern and a token, both as bytes"),
+    "overrun": AnswerCheck(judge_overrun, say("a pattern and a token, both as bytes")),
     "count_spellings": FunctionCheck(
         count_spellings,
         [("", {"a"}), ("ab", {"a"}), ("a" * 40, {"a", "aa"})],
         lambda random: (cases.text(random, "ab"), {cases.text(random, "ab", 2) for _ in range(6)}),
         {
-            "The empty text has one spelling: no tokens at all.": lambda text, tokens: (
+            say("The empty text has one spelling: no tokens at all."): lambda text, tokens: (
                 len(text) and count_spellings(text, tokens)
             ),
-            "Count every way, and not only whether there is one.": lambda text, tokens: min(
+            say("Count every way, and not only whether there is one."): lambda text, tokens: min(
                 count_spellings(text, tokens), 1
             ),
         },
-        too_slow="There are millions of spellings. Count them without listing them.",
+        too_slow=say("There are millions of spellings. Count them without listing them."),
     ),
     "autocomplete": AnswerCheck(
-        judge_autocomplete, "a function from a prompt to a word", patience=12
+        judge_autocomplete, say("a function from a prompt to a word"), patience=12
     ),
 }

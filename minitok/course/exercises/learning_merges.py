@@ -9,7 +9,15 @@ from typing import Any
 from minitok.core import bpe
 from minitok.core.bpe import Pair, Word
 from minitok.course import cases
-from minitok.course.checking import AnswerCheck, FunctionCheck, by_hand, first_difference
+from minitok.course.checking import (
+    EXPECTED,
+    GOT,
+    AnswerCheck,
+    FunctionCheck,
+    by_hand,
+    first_difference,
+)
+from minitok.course.language import say
 from minitok.shared.arguments import require_text
 
 HAND_CORPUS = {"banana": 2, "band": 3, "nab": 1, "aaaa": 1}
@@ -51,13 +59,18 @@ def judge_breaking_case(answer: Any) -> str | None:
     if isinstance(word, str) or isinstance(pair, str) or len(pair) != 2:
         raise TypeError
     if not all(require_text(token, "A token").isalpha() for token in [*word, *pair]):
-        return "Keep to tokens made of letters: the bug does not need anything unusual."
+        return say("Keep to tokens made of letters: the bug does not need anything unusual.")
     quick = tuple(" ".join(word).replace(" ".join(pair), "".join(pair)).split())
     if quick != bpe.merge_pair(tuple(word), tuple(pair)):
         return None
     if all(len(token) == 1 for token in word):
-        return f"Both give {quick}. Try a word in which some letters are already merged."
-    return f"Both give {quick}. Can the string that it looks for begin in the middle of a token?"
+        return say(
+            "Both give {quick}. Try a word in which some letters are already merged.", quick=quick
+        )
+    return say(
+        "Both give {quick}. Can the string that it looks for begin in the middle of a token?",
+        quick=quick,
+    )
 
 
 def train_short(counts: Mapping[str, int], merge_count: int, longest: int) -> list[Pair]:
@@ -94,8 +107,10 @@ def first_different_merge(expected: list[Pair], got: list[Pair]) -> dict[str, st
     if not isinstance(got, list) or not all(isinstance(pair, tuple) for pair in got):
         raise TypeError
     return {
-        name: f"merge {at + 1} is {merges[at]}" if at < len(merges) else f"no merge {at + 1}"
-        for name, merges in (("expected", expected), ("got", got))
+        name: say("merge {number} is {pair}", number=at + 1, pair=merges[at])
+        if at < len(merges)
+        else say("no merge {number}", number=at + 1)
+        for name, merges in ((EXPECTED, expected), (GOT, got))
     }
 
 
@@ -104,7 +119,7 @@ def judge_overrated(counts: Any) -> str | None:
     if not all(isinstance(count, int) and count > 0 for count in counts.values()):
         raise TypeError
     if not (pair_counts := bpe.count_pairs(words)):
-        return "These words have no pairs."
+        return say("These words have no pairs.")
     left = {
         pair: sum(len(word) * count for word, count in bpe.merge_words(words, pair).items())
         for pair in pair_counts
@@ -113,9 +128,13 @@ def judge_overrated(counts: Any) -> str | None:
     if left[chosen] > min(left.values()):
         return None
     if chosen[0] != chosen[1]:
-        return f"BPE picks {chosen}, which saves one token each time it is counted. Do all pairs?"
-    return (
-        f"BPE picks {chosen}, and no pair saves more. Give it a rival that is counted a bit less."
+        return say(
+            "BPE picks {chosen}, which saves one token each time it is counted. Do all pairs?",
+            chosen=chosen,
+        )
+    return say(
+        "BPE picks {chosen}, and no pair saves more. Give it a rival that is counted a bit less.",
+        chosen=chosen,
     )
 
 
@@ -125,30 +144,33 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [({("a",): 2},), ({("a", "b"): 3},), ({("a", "a", "a"): 1},), ({tuple("abab"): 1},)],
         lambda random: (cases.words(random),),
         {
-            "Each pair should count as often as its word occurs.": lambda words: bpe.count_pairs(
-                dict.fromkeys(words, 1)
+            say("Each pair should count as often as its word occurs."): lambda words: (
+                bpe.count_pairs(dict.fromkeys(words, 1))
             ),
-            "A pair that occurs twice in a word counts twice. Add to its count; do not set it.": (
-                count_with(lambda word: set(pairwise(word)))
-            ),
-            "Every count is 1. Add the word's count each time that you meet the pair.": (
+            say(
+                "A pair that occurs twice in a word counts twice. Add to its count; do not set it."
+            ): count_with(lambda word: set(pairwise(word))),
+            say("Every count is 1. Add the word's count each time that you meet the pair."): (
                 lambda words: dict.fromkeys(bpe.count_pairs(words), 1)
             ),
-            "Pairs overlap: each token but the last starts one.": count_with(
+            say("Pairs overlap: each token but the last starts one."): count_with(
                 lambda word: zip(word[::2], word[1::2], strict=False)
             ),
-            "Only the first word is counted. Is the `return` inside the loop over words?": (
+            say("Only the first word is counted. Is the `return` inside the loop over words?"): (
                 lambda words: bpe.count_pairs(dict(list(words.items())[:1]))
             ),
-            "Only the first pair is counted. Is the `return` inside the loop over pairs?": (
+            say("Only the first pair is counted. Is the `return` inside the loop over pairs?"): (
                 lambda words: bpe.count_pairs(
                     dict([(word[:2], count) for word, count in words.items() if word[1:]][:1])
                 )
             ),
-            "The last pair of a word is missing.": count_with(lambda word: pairwise(word[:-1])),
-            "Keep a pair as a tuple of two tokens. Joined, (a, bc) and (ab, c) would look alike.": (
-                count_with(lambda word: map("".join, pairwise(word)))
+            say("The last pair of a word is missing."): count_with(
+                lambda word: pairwise(word[:-1])
             ),
+            say(
+                "Keep a pair as a tuple of two tokens. "
+                "Joined, (a, bc) and (ab, c) would look alike."
+            ): count_with(lambda word: map("".join, pairwise(word))),
         },
     ),
     "merge_pair": FunctionCheck(
@@ -160,11 +182,11 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         + [(("ab", "c"), ("a", "bc"))],
         lambda random: (cases.word(random), cases.pair(random)),
         {
-            "Merge every occurrence, not only the first.": merge_first,
-            "Where occurrences overlap, the leftmost wins.": merge_backwards,
-            "The last token is lost when it is not part of a merge.": merge_losing_last,
-            "A merge uses up two tokens. Step past both.": merge_without_skipping,
-            "Compare whole tokens. Searching a joined string also finds parts of tokens.": (
+            say("Merge every occurrence, not only the first."): merge_first,
+            say("Where occurrences overlap, the leftmost wins."): merge_backwards,
+            say("The last token is lost when it is not part of a merge."): merge_losing_last,
+            say("A merge uses up two tokens. Step past both."): merge_without_skipping,
+            say("Compare whole tokens. Searching a joined string also finds parts of tokens."): (
                 lambda word, pair: tuple(
                     " ".join(word).replace(" ".join(pair), "".join(pair)).split()
                 )
@@ -183,18 +205,18 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             cases.counts(random), random.randint(0, 6), random.randint(0, 3)
         ),
         {
-            "`vocab_size` counts the starting tokens too. It is not the number of merges.": (
+            say("`vocab_size` counts the starting tokens too. It is not the number of merges."): (
                 lambda counts, start, size, least: bpe.train_bpe(
                     counts, start, size + len(start), least
                 )
             ),
-            "A pair that occurs exactly `min_frequency` times is still merged.": (
+            say("A pair that occurs exactly `min_frequency` times is still merged."): (
                 lambda counts, start, size, least: bpe.train_bpe(counts, start, size, least + 1)
             ),
-            "Stop when the best pair is rarer than `min_frequency`.": (
+            say("Stop when the best pair is rarer than `min_frequency`."): (
                 lambda counts, start, size, least: bpe.train_bpe(counts, start, size)
             ),
-            "Stop as soon as the vocabulary is full. That is one token too many.": (
+            say("Stop as soon as the vocabulary is full. That is one token too many."): (
                 lambda counts, start, size, least: bpe.train_bpe(counts, start, size + 1, least)
             ),
         },
@@ -204,46 +226,48 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
     ),
     "hand_merges": by_hand(
         lambda: bpe.train_bpe(HAND_CORPUS, bpe.starting_vocabulary(HAND_CORPUS), 8)[1],
-        "merge",
+        say("Look again at the {ordinal} merge."),
         {
-            "`banana` holds one pair twice, and the word occurs twice.": [("b", "a")],
-            "Count again after each merge: the first one used up some letters.": [
+            say("`banana` holds one pair twice, and the word occurs twice."): [("b", "a")],
+            say("Count again after each merge: the first one used up some letters."): [
                 ("a", "n"),
                 ("b", "a"),
             ],
-            "Two pairs tie here, since `aaaa` holds three overlapping pairs. Compare their ids.": [
+            say(
+                "Two pairs tie here, since `aaaa` holds three overlapping pairs. Compare their ids."
+            ): [
                 ("a", "n"),
                 ("b", "an"),
                 ("ban", "d"),
             ],
         },
-        'a list of four pairs, such as [("x", "y"), ("xy", "z"), ...]',
+        say('a list of four pairs, such as [("x", "y"), ("xy", "z"), ...]'),
     ),
     "breaking_case": AnswerCheck(
-        judge_breaking_case, 'a word and a pair: (("x", "y", "z"), ("x", "y"))'
+        judge_breaking_case, say('a word and a pair: (("x", "y", "z"), ("x", "y"))')
     ),
     "train_short": FunctionCheck(
         train_short,
         [({"abc": 1}, 2, 2), ({"abc": 2, "de": 1}, 2, 2), ({"ba": 1, "ab": 1}, 1, 2)],
         lambda random: (cases.counts(random), random.randint(1, 6), random.randint(2, 4)),
         {
-            "A token of exactly `longest` characters is allowed.": (
+            say("A token of exactly `longest` characters is allowed."): (
                 lambda counts, merge_count, longest: train_short(counts, merge_count, longest - 1)
             ),
-            "This makes a token that is too long. Measure the two tokens joined, not the pair.": (
-                lambda counts, merge_count, longest: train_variant(counts, merge_count, 99)
-            ),
-            "When the best pair is too long, go on to the best one that fits.": (
+            say(
+                "This makes a token that is too long. Measure the two tokens joined, not the pair."
+            ): lambda counts, merge_count, longest: train_variant(counts, merge_count, 99),
+            say("When the best pair is too long, go on to the best one that fits."): (
                 partial(train_variant, slip="stop")
             ),
-            "Each new token needs an id before the next `best_pair`.": partial(
+            say("Each new token needs an id before the next `best_pair`."): partial(
                 train_variant, slip="no id"
             ),
-            "This is a tie, and the smallest ids should win it. `best_pair` knows how.": (
+            say("This is a tie, and the smallest ids should win it. `best_pair` knows how."): (
                 partial(train_variant, slip="tie")
             ),
         },
         first_different_merge,
     ),
-    "overrated": AnswerCheck(judge_overrated, 'a dict from word to count, such as {"low": 2}'),
+    "overrated": AnswerCheck(judge_overrated, say('a dict from word to count, such as {"low": 2}')),
 }

@@ -11,6 +11,7 @@ from minitok.core.tracing import character_edits, follow_cut, token_spans
 from minitok.core.words import WORD
 from minitok.course import cases
 from minitok.course.checking import AnswerCheck, FunctionCheck, by_hand
+from minitok.course.language import say
 
 Row = tuple[str, Span, int]
 
@@ -43,12 +44,12 @@ def judge_shifted_text(text: Any) -> str | None:
     found = [text[match.start() : match.end()].lower() for match in WORD.finditer(text.lower())]
     if len(text.lower()) != len(text):
         wrong = found != WORD.findall(text.lower())
-        return (
-            None if wrong else "That is the right kind of letter. Now put a second word after it."
-        )
+        if wrong:
+            return None
+        return say("That is the right kind of letter. Now put a second word after it.")
     if text.isascii():
-        return "Lowercasing ASCII never moves a character. Look further afield."
-    return "Each of these characters is still one character in lower case, so nothing moves."
+        return say("Lowercasing ASCII never moves a character. Look further afield.")
+    return say("Each of these characters is still one character in lower case, so nothing moves.")
 
 
 def label_tokens(offsets: list[Span], span: Span) -> list[str]:
@@ -93,13 +94,13 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             random.choice([in_twos, at_spaces, spelling_out]),
         ),
         {
-            "This cut drops or changes characters. Follow that change first, then slice.": (
+            say("This cut drops or changes characters. Follow that change first, then slice."): (
                 lambda traced, cut: slices(traced, cut(traced.text))
             ),
-            "Those spans count from the start of this text. Keep the ones that it came with.": (
-                lambda traced, cut: follow_cut(trace(traced.text), cut)
-            ),
-            "Return a Traced for each part, and not its text alone.": lambda traced, cut: list(
+            say(
+                "Those spans count from the start of this text. Keep the ones that it came with."
+            ): lambda traced, cut: follow_cut(trace(traced.text), cut),
+            say("Return a Traced for each part, and not its text alone."): lambda traced, cut: list(
                 cut(traced.text)
             ),
         },
@@ -109,33 +110,35 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [(text, normalize, cut, merge) for text in ["", "a", "a b", "abc", "&", "*a", "a*bc d"]],
         lambda random: (cases.text(random, "abc &*", 8), normalize, cut, merge),
         {
-            "That span counts from the word's start. Give it to `source` with the word.": (
+            say("That span counts from the word's start. Give it to `source` with the word."): (
                 with_spans(lambda word, start, end: (start, end))
             ),
-            "That is the span of the whole word. Each token has its own part of it.": with_spans(
-                lambda word, start, end: source(word, 0, len(word.text))
-            ),
-            "That span is in the normalized text. Trace the text first, then normalize it.": (
+            say(
+                "That is the span of the whole word. Each token has its own part of it."
+            ): with_spans(lambda word, start, end: source(word, 0, len(word.text))),
+            say("That span is in the normalized text. Trace the text first, then normalize it."): (
                 lambda text, *stages: trace_pipeline(
                     normalize(trace(text)).text, normalize, cut, merge
                 )
             ),
-            "The last item numbers the words, not the tokens.": lambda *arguments: [
+            say("The last item numbers the words, not the tokens."): lambda *arguments: [
                 (token, span, at) for at, (token, span, _) in enumerate(trace_pipeline(*arguments))
             ],
         },
     ),
     "hand_offsets": by_hand(
         lambda: [(1, 2), (1, 2), (1, 2), (3, 5), (5, 7)],
-        "span",
+        say("Look again at the {ordinal} span."),
         {
-            "The raw text starts with a space. Strip removed it, but it still counts.": [(0, 1)],
-            "All three tokens came from the one character ½.": [(1, 2), (2, 3)],
-            "In the raw text the ligature is one character.": [(1, 2), (1, 2), (1, 2), (3, 6)],
+            say("The raw text starts with a space. Strip removed it, but it still counts."): [
+                (0, 1)
+            ],
+            say("All three tokens came from the one character ½."): [(1, 2), (2, 3)],
+            say("In the raw text the ligature is one character."): [(1, 2), (1, 2), (1, 2), (3, 6)],
         },
-        "a list of five (start, end) pairs",
+        say("a list of five (start, end) pairs"),
     ),
-    "shifted_text": AnswerCheck(judge_shifted_text, "a string"),
+    "shifted_text": AnswerCheck(judge_shifted_text, say("a string")),
     "label_tokens": FunctionCheck(
         label_tokens,
         [
@@ -146,17 +149,17 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         ],
         lambda random: (cases.matches(random), tuple(sorted(random.sample(range(9), 2)))),
         {
-            "A token counts if any of its characters is in the span, even if some are not.": (
+            say("A token counts if any of its characters is in the span, even if some are not."): (
                 lambda offsets, span: labels(
                     [span[0] <= start and end <= span[1] for start, end in offsets]
                 )
             ),
-            "A token that only touches the span shares no character with it.": (
+            say("A token that only touches the span shares no character with it."): (
                 lambda offsets, span: labels(
                     [start <= span[1] and span[0] <= end for start, end in offsets]
                 )
             ),
-            "B goes to the first token that overlaps, and only to it, wherever that starts.": (
+            say("B goes to the first token that overlaps, and only to it, wherever that starts."): (
                 lambda offsets, span: [
                     label if label == "O" else "B" if start == span[0] else "I"
                     for label, (start, _) in zip(label_tokens(offsets, span), offsets, strict=True)

@@ -9,6 +9,7 @@ from minitok.core.measures import Encode, relative_cost
 from minitok.course import cases
 from minitok.course.checking import AnswerCheck, FunctionCheck, by_hand
 from minitok.course.exercises.real_tokenizers import gpt2
+from minitok.course.language import say
 from minitok.shared.arguments import require_text
 
 Translations = Mapping[str, Sequence[str]]
@@ -42,15 +43,19 @@ def joined_first(translations: Translations, encode: Encode, base: str) -> dict[
 
 def judge_shrinking(text: Any) -> str | None:
     if len(require_text(text)) < 2:
-        return "Give at least two characters."
+        return say("Give at least two characters.")
     whole, cut = gpt2().encode(text), gpt2().encode(text[:-1])
     if text.strip() in ("strawberry", "SolidGoldMagikarp", "rawdownloadcloneembedreportprint"):
-        return "That one is from the chapter. Find your own."
+        return say("That one is from the chapter. Find your own.")
     if len(cut) >= len(whole) + 2:
         return None
     if len(cut) > len(whole):
-        return "That is one more, so you have the idea. Find a word that needs two more."
-    return f"That is {len(whole)} token(s), and {len(cut)} when cut. Try a long, common word."
+        return say("That is one more, so you have the idea. Find a word that needs two more.")
+    return say(
+        "That is {whole} token(s), and {cut} when cut. Try a long, common word.",
+        whole=len(whole),
+        cut=len(cut),
+    )
 
 
 def heal(tokens: Sequence[str], vocabulary: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -70,44 +75,44 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [({"English": ["a"], "French": ["é"]}, by_bytes, "English")],
         translations_case,
         {
-            "Add up each language's tokens first, and divide once.": mean_of_ratios,
-            "Divide by the base language's total, not the other way round.": lambda *case: {
+            say("Add up each language's tokens first, and divide once."): mean_of_ratios,
+            say("Divide by the base language's total, not the other way round."): lambda *case: {
                 name: 1 / cost for name, cost in relative_cost(*case).items()
             },
-            "Encode each text by itself: joining them changes the tokens.": joined_first,
-            "Use the `base` argument.": lambda *case: relative_cost(*case[:2]),
+            say("Encode each text by itself: joining them changes the tokens."): joined_first,
+            say("Use the `base` argument."): lambda *case: relative_cost(*case[:2]),
         },
     ),
     "hand_measures": by_hand(
         lambda: [6, 2, 1.5],
-        "number",
+        say("Look again at the {ordinal} number."),
         {
-            "Fertility goes by white space, and this sentence has none.": [1.5],
-            "Count bytes, not characters.": [6, 4 / 6],
-            "That is tokens per byte. Turn it over.": [6, 0.5],
-            "Compare the numbers of tokens, Chinese over English.": [6, 2, 4 / 6],
+            say("Fertility goes by white space, and this sentence has none."): [1.5],
+            say("Count bytes, not characters."): [6, 4 / 6],
+            say("That is tokens per byte. Turn it over."): [6, 0.5],
+            say("Compare the numbers of tokens, Chinese over English."): [6, 2, 4 / 6],
         },
-        "a list of three numbers",
+        say("a list of three numbers"),
     ),
-    "shrinking": AnswerCheck(judge_shrinking, "a string"),
+    "shrinking": AnswerCheck(judge_shrinking, say("a string")),
     "heal": FunctionCheck(
         heal,
         [([], ["a"]), (["a", " "], [" b", "a", " "])],
         heal_case,
         {
-            "The last token itself is allowed too.": lambda tokens, vocabulary: (
+            say("The last token itself is allowed too."): lambda tokens, vocabulary: (
                 tokens[:-1],
                 [each for each in heal(tokens, vocabulary)[1] if [each] != tokens[-1:]],
             ),
-            "A token must start with the removed one.": lambda tokens, vocabulary: (
+            say("A token must start with the removed one."): lambda tokens, vocabulary: (
                 tokens[:-1],
                 sorted(each for each in vocabulary if "".join(tokens[-1:]) in each),
             ),
-            "Those are the right tokens. Sort them.": lambda tokens, vocabulary: (
+            say("Those are the right tokens. Sort them."): lambda tokens, vocabulary: (
                 tokens[:-1],
                 [each for each in vocabulary if each in heal(tokens, vocabulary)[1]],
             ),
-            "Take the last token off the prompt.": lambda tokens, vocabulary: (
+            say("Take the last token off the prompt."): lambda tokens, vocabulary: (
                 tokens,
                 heal(tokens, vocabulary)[1],
             ),

@@ -9,7 +9,8 @@ from minitok.core.byte_level import to_stand_ins
 from minitok.core.cutting import split
 from minitok.core.real_models import PUNCTUATION, split_for_bert
 from minitok.course import cases
-from minitok.course.checking import AnswerCheck, FunctionCheck, by_hand
+from minitok.course.checking import EXPECTED, GOT, AnswerCheck, FunctionCheck, by_hand
+from minitok.course.language import say
 from minitok.course.real import real_file
 from minitok.shared.arguments import require_text
 
@@ -28,8 +29,8 @@ def with_tuples(vocabulary: Any, merges: Any) -> Any:
 def judge_merges_file(text: Any) -> str | None:
     header, *lines = require_text(text).splitlines()
     if not header.startswith("#version") or any(len(line.split(" ")) != 2 for line in lines):
-        return "Give a well-formed file: the #version line, then two tokens on each line."
-    return None if any(line.startswith("#") for line in lines) else "That is read correctly."
+        return say("Give a well-formed file: the #version line, then two tokens on each line.")
+    return None if any(line.startswith("#") for line in lines) else say("That is read correctly.")
 
 
 @cache
@@ -56,14 +57,16 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [(text,) for text in ["", "a b", "a,", "?!", "$5", "€5", "a\tb", "a_b", "好。"]],
         lambda random: (cases.text(random, "ab \n.$€", 8),),
         {
-            "Each mark is a word of its own, even beside another.": cutting_at(
+            say("Each mark is a word of its own, even beside another."): cutting_at(
                 PUNCTUATION, "contiguous"
             ),
-            "The marks are kept. Only white space is dropped.": cutting_at(PUNCTUATION, "removed"),
-            "BERT counts nine ASCII symbols as punctuation too. Use PUNCTUATION.": cutting_at(
+            say("The marks are kept. Only white space is dropped."): cutting_at(
+                PUNCTUATION, "removed"
+            ),
+            say("BERT counts nine ASCII symbols as punctuation too. Use PUNCTUATION."): cutting_at(
                 r"\p{P}"
             ),
-            "Tabs and newlines are white space too.": cutting_at(PUNCTUATION, space=" "),
+            say("Tabs and newlines are white space too."): cutting_at(PUNCTUATION, space=" "),
         },
     ),
     "describe_byte_level": FunctionCheck(
@@ -71,18 +74,20 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [SMALL, ({"a": 0}, [])],
         None,
         {
-            "Without the decoder, the tokens would come back as stand-ins.": lambda *arguments: {
+            say(
+                "Without the decoder, the tokens would come back as stand-ins."
+            ): lambda *arguments: {
                 key: value
                 for key, value in describe_byte_level(*arguments).items()
                 if key != "decoder"
             },
-            "JSON has no tuples. Make each merge a list.": with_tuples,
-            "The version is a string.": describing(version=1.0),
+            say("JSON has no tuples. Make each merge a list."): with_tuples,
+            say("The version is a string."): describing(version=1.0),
         },
         lambda expected, got: next(
             {
-                "expected": f"{key!r}: {expected.get(key)!r}",
-                "got": f"{key!r}: {dict(got).get(key)!r}",
+                EXPECTED: f"{key!r}: {expected.get(key)!r}",
+                GOT: f"{key!r}: {dict(got).get(key)!r}",
             }
             for key in [*expected, *got]
             if key not in got or expected.get(key) != dict(got)[key] or key not in expected
@@ -90,24 +95,26 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
     ),
     "mystery": by_hand(
         lambda: ["Unigram", "BPE", "WordPiece", "BPE"],
-        "model",
+        say("Look again at the {ordinal} model."),
         {
-            "▁ is used by more than one model. Which keeps a score beside each piece?": ["BPE"],
-            "Mind the capitals: spell it as in the question.": ["unigram"],
-            "The prefix is an option of two models. Which of them needs merges?": [
+            say("▁ is used by more than one model. Which keeps a score beside each piece?"): [
+                "BPE"
+            ],
+            say("Mind the capitals: spell it as in the question."): ["unigram"],
+            say("The prefix is an option of two models. Which of them needs merges?"): [
                 "Unigram",
                 "WordPiece",
             ],
-            "Byte tokens and ▁ say nothing about the model. Look at what else it has.": [
+            say("Byte tokens and ▁ say nothing about the model. Look at what else it has."): [
                 "Unigram",
                 "BPE",
                 "WordPiece",
                 "Unigram",
             ],
         },
-        'a list of four names, each "BPE", "WordPiece" or "Unigram"',
+        say('a list of four names, each "BPE", "WordPiece" or "Unigram"'),
     ),
-    "merges_file": AnswerCheck(judge_merges_file, "the content of a file, as one string"),
+    "merges_file": AnswerCheck(judge_merges_file, say("the content of a file, as one string")),
     "gpt2_ids": FunctionCheck(
         lambda text: gpt2().encode(text).ids,
         [
@@ -124,17 +131,17 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         ],
         lambda random: (cases.text(random, cases.MIXED + "'set", 12),),
         {
-            "GPT-2 adds no prefix space.": lambda text: gpt2("prefix").encode(text).ids,
-            "Cut the text with GPT2_WORD first, and merge inside each word.": lambda text: (
+            say("GPT-2 adds no prefix space."): lambda text: gpt2("prefix").encode(text).ids,
+            say("Cut the text with GPT2_WORD first, and merge inside each word."): lambda text: (
                 gpt2("not at all").encode(text).ids
             ),
-            "Find <|endoftext|> first, and give it its own id.": lambda text: (
+            say("Find <|endoftext|> first, and give it its own id."): lambda text: (
                 gpt2("through special tokens").encode(text).ids
             ),
-            "Nothing was merged. The keys of gpt2_ranks must be pairs.": lambda text: [
+            say("Nothing was merged. The keys of gpt2_ranks must be pairs."): lambda text: [
                 gpt2().token_to_id(stand_in) for stand_in in to_stand_ins(text)
             ],
-            "Those are tokens. Look each one up in the vocabulary.": lambda text: (
+            say("Those are tokens. Look each one up in the vocabulary."): lambda text: (
                 gpt2().encode(text).tokens
             ),
         },

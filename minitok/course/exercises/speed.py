@@ -8,6 +8,7 @@ from typing import Any
 from minitok.core.bpe import apply_merges, rank_merges
 from minitok.core.pair_index import pop_best
 from minitok.course.checking import AnswerCheck, Function, FunctionCheck, by_hand
+from minitok.course.language import say
 
 Heap = list[tuple[int, str]]
 
@@ -59,12 +60,16 @@ def judge_broken_token(merges: Any) -> str | None:
     tokens = set("abc")
     for left, right in merges:
         if not {left, right} <= tokens:
-            return f"({left!r}, {right!r}) uses a token that no earlier merge has made."
+            return say(
+                "({left!r}, {right!r}) uses a token that no earlier merge has made.",
+                left=left,
+                right=right,
+            )
         tokens.add(left + right)
     if "abc" not in tokens:
-        return "No merge makes abc, so it is not in the vocabulary."
+        return say("No merge makes abc, so it is not in the vocabulary.")
     if apply_merges(tuple("abc"), rank_merges(map(tuple, merges))) == ("abc",):
-        return "Merging gives abc too. Let an earlier merge take a letter that it needs."
+        return say("Merging gives abc too. Let an earlier merge take a letter that it needs.")
     return None
 
 
@@ -92,34 +97,34 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [([], {}), ([(-1, "ab")], {"ab": 1}), ([(-3, "ab"), (-2, "ba")], {"ab": 1, "ba": 2})],
         heap_case,
         {
-            "An entry's count may be too high. Compare it with `counts`.": trusting,
-            "A pair that has become rarer may still win. Push it back.": forgetful,
-            "A pair whose count is 0 is gone. Drop it.": keeping_zeros,
-            "On a tie, the pair that sorts first wins. Let the heap decide.": hasty,
-            "Take the winner off the heap.": peeking,
+            say("An entry's count may be too high. Compare it with `counts`."): trusting,
+            say("A pair that has become rarer may still win. Push it back."): forgetful,
+            say("A pair whose count is 0 is gone. Drop it."): keeping_zeros,
+            say("On a tie, the pair that sorts first wins. Let the heap decide."): hasty,
+            say("Take the winner off the heap."): peeking,
         },
         use=popped_in_turn,
     ),
     "hand_changes": by_hand(
         lambda: [0, 0, 3, 2, 2],
-        "count",
+        say("Look again at the {ordinal} count."),
         {
-            "Every b is now followed by an, not by a.": [3],
-            "The a after the first n is now inside an, and so is every n.": [0, 2],
-            "Each word counts as often as it occurs.": [0, 0, 2],
-            "This pair is in banana once, and banana occurs twice.": [0, 0, 3, 1],
+            say("Every b is now followed by an, not by a."): [3],
+            say("The a after the first n is now inside an, and so is every n."): [0, 2],
+            say("Each word counts as often as it occurs."): [0, 0, 2],
+            say("This pair is in banana once, and banana occurs twice."): [0, 0, 3, 1],
         },
-        "a list of five numbers",
+        say("a list of five numbers"),
     ),
-    "broken_token": AnswerCheck(judge_broken_token, 'a list of merges, such as [("a", "b")]'),
+    "broken_token": AnswerCheck(judge_broken_token, say('a list of merges, such as [("a", "b")]')),
     "recent_misses": FunctionCheck(
         with_options(),
         [([], 1), (list("abaca"), 2), (list("abcb"), 2)],
         lambda random: (random.choices("abcd", k=random.randint(1, 10)), random.randint(1, 3)),
         {
-            "A hit also makes its word the most recent.": with_options(refresh=False),
-            "Forget only one word, not all of them.": with_options(clear=True),
-            "The cache has room for only `size` words.": lambda words, size: len(set(words)),
+            say("A hit also makes its word the most recent."): with_options(refresh=False),
+            say("Forget only one word, not all of them."): with_options(clear=True),
+            say("The cache has room for only `size` words."): lambda words, size: len(set(words)),
         },
     ),
 }

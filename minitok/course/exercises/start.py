@@ -5,6 +5,7 @@ from typing import Any
 
 from minitok.course import cases
 from minitok.course.checking import AnswerCheck, FunctionCheck
+from minitok.course.language import say
 from minitok.course.preview import preview_tokenizer
 
 WORDS = ["the", "tides", "rowing", "unseen", "bread"]
@@ -25,22 +26,33 @@ def fit(text: str, budget: int) -> str:
 
 def judge_word(word: Any) -> str | None:
     if not word.isalpha():
-        return "Give one word, in letters only and without its space."
+        return say("Give one word, in letters only and without its space.")
     if word == "water":
-        return "That is the chapter's example. Find another."
+        return say("That is the chapter's example. Find another.")
     if count(" " + word) > 1:
-        return f"After a space, {word!r} is {count(' ' + word)} tokens. Try a commoner word."
-    return f"{word!r} is one token without the space as well." if count(word) == 1 else None
+        return say(
+            "After a space, {word!r} is {count} tokens. Try a commoner word.",
+            word=word,
+            count=count(" " + word),
+        )
+    if count(word) == 1:
+        return say("{word!r} is one token without the space as well.", word=word)
+    return None
 
 
 def judge_halves(halves: Any) -> str | None:
     first, second = [] if isinstance(halves, str) else halves
     if not first or not second:
-        return "Both parts must hold some text."
+        return say("Both parts must hold some text.")
     if count(first) + count(second) == count(first + second):
-        return f"Both ways give {count(first + second)}. Try a cut that falls inside a token."
+        return say(
+            "Both ways give {count}. Try a cut that falls inside a token.",
+            count=count(first + second),
+        )
     extra = count(first) + count(second) - count(first + second)
-    return None if extra >= 2 else f"They differ, but by {extra}. Try a cut inside a longer token."
+    if extra >= 2:
+        return None
+    return say("They differ, but by {extra}. Try a cut inside a longer token.", extra=extra)
 
 
 CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
@@ -49,35 +61,37 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [("",), ("the tide",), (" a",), ("rowing home",), ("a\nb",), ("é",), ("你好",)],
         lambda random: (cases.text(random, "the an.", 12),),
         {
-            "Those are the tokenizer's own names for its tokens. Slice the text instead.": (
+            say("Those are the tokenizer's own names for its tokens. Slice the text instead."): (
                 lambda text: preview().encode(text).tokens
             ),
-            "Ġ is not the only character that tokens disguise. Slice the text by offsets.": (
+            say("Ġ is not the only character that tokens disguise. Slice the text by offsets."): (
                 lambda text: [token.replace("Ġ", " ") for token in preview().encode(text).tokens]
             ),
-            "Part of a character cannot be decoded alone. Use the offsets.": lambda text: [
+            say("Part of a character cannot be decoded alone. Use the offsets."): lambda text: [
                 preview().decode([token_id]) for token_id in preview().encode(text).ids
             ],
-            "An offset's end is already one past the last character, as in a slice.": lambda text: [
+            say(
+                "An offset's end is already one past the last character, as in a slice."
+            ): lambda text: [
                 text[start : end + 1] for start, end in preview().encode(text).offsets
             ],
         },
     ),
-    "spaced_word": AnswerCheck(judge_word, 'a word in quotes, such as "tide"'),
-    "halves": AnswerCheck(judge_halves, 'two strings, such as ("one ", "two")'),
+    "spaced_word": AnswerCheck(judge_word, say('a word in quotes, such as "tide"')),
+    "halves": AnswerCheck(judge_halves, say('two strings, such as ("one ", "two")')),
     "fit": FunctionCheck(
         fit,
         [("the", 1), ("the tide", 0), ("the tide", 1), ("the tide", 9), ("", 2)],
         lambda random: (" ".join(random.choices(WORDS, k=2)), random.randint(0, 6)),
         {
-            "The budget counts tokens, not words.": lambda text, budget: " ".join(
+            say("The budget counts tokens, not words."): lambda text, budget: " ".join(
                 text.split()[:budget]
             ),
-            "The budget counts tokens, not characters.": lambda text, budget: text[:budget],
-            "With a budget of 0 nothing fits. Index -1 is the last token, not none.": (
+            say("The budget counts tokens, not characters."): lambda text, budget: text[:budget],
+            say("With a budget of 0 nothing fits. Index -1 is the last token, not none."): (
                 lambda text, budget: fit(text, budget or len(text))
             ),
-            "That is one token too many.": lambda text, budget: fit(text, budget + 1),
+            say("That is one token too many."): lambda text, budget: fit(text, budget + 1),
         },
     ),
 }

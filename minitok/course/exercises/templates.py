@@ -8,6 +8,7 @@ import regex
 
 from minitok.core.templates import Slot, added_pattern, fill_template, parse_slot
 from minitok.course.checking import AnswerCheck, FunctionCheck, by_hand, first_difference
+from minitok.course.language import say
 
 Filled = tuple[list[int], list[int], list[int]]
 TARGET = [("$B", 0), ("[SEP]", 0), ("[SEP]", 1), ("$A", 1), ("[CLS]", 2)]
@@ -54,8 +55,11 @@ def judge_tricky_tokens(answer: Any) -> str | None:
     if quick != added_pattern(tokens).findall(text):
         return None
     if any(one != other and other.startswith(one) for one in tokens for other in tokens):
-        return "Those tokens will do. Now use a text that holds the longer one."
-    return f"Both find {quick}. The order only matters if two tokens can match at the same place."
+        return say("Those tokens will do. Now use a text that holds the longer one.")
+    return say(
+        "Both find {quick}. The order only matters if two tokens can match at the same place.",
+        quick=quick,
+    )
 
 
 def judge_template(template: Any) -> str | None:
@@ -63,11 +67,17 @@ def judge_template(template: Any) -> str | None:
     names, right = [name for name, _ in slots], [name for name, _ in TARGET]
     if names != right:
         if [name for name in names if name in ("$A", "$B")] == ["$A", "$B"]:
-            return "`It?` is $A. Which of the two texts does this model read first?"
-        return f"Look again at item {first_difference(right, names) + 1} of your template."
+            return say("`It?` is $A. Which of the two texts does this model read first?")
+        return say(
+            "Look again at item {number} of your template.",
+            number=first_difference(right, names) + 1,
+        )
     if slots != TARGET:
         at = first_difference(TARGET, slots)
-        return f"The tokens are right. Item {at + 1} has the wrong type id; with no colon it is 0."
+        return say(
+            "The tokens are right. Item {number} has the wrong type id; with no colon it is 0.",
+            number=at + 1,
+        )
     return None
 
 
@@ -81,31 +91,35 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         ],
         template_case,
         {
-            "Give every id a type id and a mask entry, not every slot.": one_for_each_slot,
-            "The mask is 1 for what the template puts in, and 0 for the texts.": mask_reversed,
-            "Only $A and $B are texts. All other names are special.": mask_by_bracket,
-            "A name that starts with $ is a text only if it is $A or $B.": lambda slots, contents: (
-                mask_by_bracket(slots, contents, "[<")
-            ),
-            "The mask goes by slot, not by id: a text can hold a special token's id.": masked_by_id,
-            "The type id is the slot's own number. $B is not always 1.": lambda slots, contents: (
-                fill_template([(name, int(name == "$B")) for name, _ in slots], contents)
+            say("Give every id a type id and a mask entry, not every slot."): one_for_each_slot,
+            say("The mask is 1 for what the template puts in, and 0 for the texts."): mask_reversed,
+            say("Only $A and $B are texts. All other names are special."): mask_by_bracket,
+            say(
+                "A name that starts with $ is a text only if it is $A or $B."
+            ): lambda slots, contents: mask_by_bracket(slots, contents, "[<"),
+            say(
+                "The mask goes by slot, not by id: a text can hold a special token's id."
+            ): masked_by_id,
+            say(
+                "The type id is the slot's own number. $B is not always 1."
+            ): lambda slots, contents: fill_template(
+                [(name, int(name == "$B")) for name, _ in slots], contents
             ),
         },
     ),
     "hand_columns": by_hand(
         lambda: [(0, 1), (0, 0), (0, 0), (0, 0), (0, 1), (1, 0), (1, 1)],
-        "token",
+        say("Look again at the {ordinal} token."),
         {
-            "This [SEP] was typed. Did the template put it in?": [(0, 1), (0, 0), (0, 1)],
-            "A typed [SEP] does not start the second text.": [(0, 1), (0, 0), (0, 0), (1, 0)],
-            "With the switch off, a typed [SEP] is one token.": [(0, 1), *[(0, 0)] * 4],
-            "This slot has no :1 after it.": [(0, 1), (0, 0), (0, 0), (0, 0), (1, 1)],
+            say("This [SEP] was typed. Did the template put it in?"): [(0, 1), (0, 0), (0, 1)],
+            say("A typed [SEP] does not start the second text."): [(0, 1), (0, 0), (0, 0), (1, 0)],
+            say("With the switch off, a typed [SEP] is one token."): [(0, 1), *[(0, 0)] * 4],
+            say("This slot has no :1 after it."): [(0, 1), (0, 0), (0, 0), (0, 0), (1, 1)],
         },
-        "a list of (type id, mask) pairs, one for each token",
+        say("a list of (type id, mask) pairs, one for each token"),
     ),
     "tricky_tokens": AnswerCheck(
-        judge_tricky_tokens, 'a list of tokens and a text: (["x", "y"], "x y")'
+        judge_tricky_tokens, say('a list of tokens and a text: (["x", "y"], "x y")')
     ),
-    "odd_template": AnswerCheck(judge_template, 'a template, such as "[CLS] $A $B:1"'),
+    "odd_template": AnswerCheck(judge_template, say('a template, such as "[CLS] $A $B:1"')),
 }

@@ -10,7 +10,8 @@ import regex
 from minitok.core.bpe import Word
 from minitok.core.ranks import merge_by_rank
 from minitok.course import cases
-from minitok.course.checking import AnswerCheck, FunctionCheck, by_hand
+from minitok.course.checking import AnswerCheck, FunctionCheck, by_hand, in_a_row
+from minitok.course.language import say
 from minitok.course.widgets.pattern_viewer import typed_pattern
 
 Ranks = Mapping[str, float]
@@ -36,13 +37,15 @@ def once(word: Word, ranks: Ranks) -> Word:
 def judge_unreachable(answer: Any) -> str | None:
     word, ranks = "".join(answer[0]), answer[1]
     if word not in ranks or len(word) < 2:
-        return "The word must be a token of several letters, or the shortcut is never taken."
+        return say("The word must be a token of several letters, or the shortcut is never taken.")
     if merge_by_rank(tuple(word), ranks) == (word,):
-        return "Merging reaches this word too. Let a rival take one of its letters first."
+        return say("Merging reaches this word too. Let a rival take one of its letters first.")
     known = {*ranks, *"".join(ranks)}
     for token in ranks:
         if token[1:] and not any({token[:at], token[at:]} <= known for at in range(1, len(token))):
-            return f"No training could make {token!r}: it is not two other tokens joined."
+            return say(
+                "No training could make {token!r}: it is not two other tokens joined.", token=token
+            )
     return None
 
 
@@ -57,9 +60,12 @@ def judge_thousands(pattern: Any) -> str | None:
         ("1000 and 25000km.", ["1", "000", "25", "000"]),
     ]:
         if (got := [match[0] for match in pattern.finditer(text, timeout=1)]) != expected:
-            from_left = got == regex.findall(r"\d{1,3}", text)
-            hint = "That counts from the left." if from_left else "Look at what follows a group."
-            return f"In {text!r} it finds {got}, not {expected}. {hint}"
+            found = say(
+                "In {text!r} it finds {got}, not {expected}.", text=text, got=got, expected=expected
+            )
+            if got == regex.findall(r"\d{1,3}", text):
+                return in_a_row(found, say("That counts from the left."))
+            return in_a_row(found, say("Look at what follows a group."))
     return None
 
 
@@ -82,32 +88,32 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         ],
         rank_case,
         {
-            "In a tie, the leftmost pair is joined.": rightmost,
-            "A join can make another possible. Go on until none is left.": once,
-            "A rank of 0 is a rank too.": lambda word, ranks: merge_by_rank(
+            say("In a tie, the leftmost pair is joined."): rightmost,
+            say("A join can make another possible. Go on until none is left."): once,
+            say("A rank of 0 is a rank too."): lambda word, ranks: merge_by_rank(
                 word, {token: rank for token, rank in ranks.items() if rank}
             ),
-            "The lowest rank wins, not the highest.": lambda word, ranks: merge_by_rank(
+            say("The lowest rank wins, not the highest."): lambda word, ranks: merge_by_rank(
                 word, {token: -rank for token, rank in ranks.items()}
             ),
         },
     ),
     "hand_cuts": by_hand(
         lambda: ["I", "'LL", " pay", " ", "123", "45", ".\n", "(soon", ")"],
-        "word",
+        say("Look again at the {ordinal} word."),
         {
-            "Capitals count as a contraction now.": ["I", "'"],
-            "Digits no longer take the space in front.": ["I", "'LL", " pay", " 123"],
-            "Groups of three are counted from the left.": ["I", "'LL", " pay", " ", "12"],
-            "Signs take the line end after them.": ["I", "'LL", " pay", " ", "123", "45", "."],
-            "Letters take one sign in front, and not only a space.": [
+            say("Capitals count as a contraction now."): ["I", "'"],
+            say("Digits no longer take the space in front."): ["I", "'LL", " pay", " 123"],
+            say("Groups of three are counted from the left."): ["I", "'LL", " pay", " ", "12"],
+            say("Signs take the line end after them."): ["I", "'LL", " pay", " ", "123", "45", "."],
+            say("Letters take one sign in front, and not only a space."): [
                 *["I", "'LL", " pay", " ", "123", "45", ".\n", "("]
             ],
         },
-        "a list of strings",
+        say("a list of strings"),
     ),
-    "unreachable": AnswerCheck(judge_unreachable, "a word and a dict of ranks"),
-    "thousands": AnswerCheck(judge_thousands, "a pattern, as a string"),
+    "unreachable": AnswerCheck(judge_unreachable, say("a word and a dict of ranks")),
+    "thousands": AnswerCheck(judge_thousands, say("a pattern, as a string")),
     "covering": FunctionCheck(
         covering,
         [({"a": 3, "b": 1}, 0.75), ({"b": 1, "a": 1}, 0.5), ({"a": 7, "b": 1}, 1.0)],
@@ -116,11 +122,11 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             random.choice([0.251, 0.501, 0.751]),
         ),
         {
-            "The share is of the text, not of the distinct characters.": lambda counts, share: (
-                covering(counts, 1)[: round(share * len(counts))]
-            ),
-            "Stop as soon as the share is reached, even exactly.": lambda counts, share: covering(
-                counts, share + 1e-9
+            say(
+                "The share is of the text, not of the distinct characters."
+            ): lambda counts, share: covering(counts, 1)[: round(share * len(counts))],
+            say("Stop as soon as the share is reached, even exactly."): lambda counts, share: (
+                covering(counts, share + 1e-9)
             ),
         },
     ),

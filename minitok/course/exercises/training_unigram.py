@@ -9,6 +9,7 @@ from minitok.core.unigram import forward, lattice, viterbi
 from minitok.core.unigram_training import backward, expected_counts, prune, removal_loss, to_scores
 from minitok.course import cases
 from minitok.course.checking import AnswerCheck, FunctionCheck, by_hand
+from minitok.course.language import say
 
 Counts = Mapping[str, int]
 Scores = Mapping[str, float]
@@ -31,14 +32,20 @@ def best_split_counts(counts: Counts, scores: Scores) -> dict[str, float]:
 def judge_misjudged(amounts: Any) -> str | None:
     longer = [piece for piece in amounts if len(piece) > 1]
     if len(longer) != 2 or not set("".join(longer)) <= amounts.keys() or min(amounts.values()) <= 0:
-        return "Give exactly two longer pieces and all their characters, with counts above 0."
+        return say("Give exactly two longer pieces and all their characters, with counts above 0.")
     if useless := [piece for piece in longer if removal_loss(piece, to_scores(amounts)) <= 0]:
-        return f"{useless[0]!r} is no likelier than its letters are together. Make it of some use."
+        return say(
+            "{piece!r} is no likelier than its letters are together. Make it of some use.",
+            piece=useless[0],
+        )
     kept = prune(to_scores(amounts), len(amounts) - 1)
     dropped, other = sorted(longer, key=kept.__contains__)
     if amounts[dropped] > amounts[other]:
         return None
-    return f"Both ways drop {dropped!r}. Make the commoner piece cheap to spell without."
+    return say(
+        "Both ways drop {dropped!r}. Make the commoner piece cheap to spell without.",
+        dropped=dropped,
+    )
 
 
 def word_probability(word: str, scores: Scores) -> float:
@@ -71,39 +78,39 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [({"ab": 1}, SMALL), ({"a": 3}, {"a": -1.0}), ({"abab": 1}, SMALL, 1)],
         model_case,
         {
-            "Every split gets its share, not only the best one.": best_split_counts,
-            "Each word counts as often as it occurs.": lambda counts, scores: expected_counts(
+            say("Every split gets its share, not only the best one."): best_split_counts,
+            say("Each word counts as often as it occurs."): lambda counts, scores: expected_counts(
                 dict.fromkeys(counts, 1), scores
             ),
-            "Divide by the word's total probability, so that its splits' shares add up to 1.": (
-                undivided_counts
-            ),
-            "Give every piece an entry, even if it is 0.": lambda counts, scores: {
+            say(
+                "Divide by the word's total probability, so that its splits' shares add up to 1."
+            ): undivided_counts,
+            say("Give every piece an entry, even if it is 0."): lambda counts, scores: {
                 piece: count for piece, count in expected_counts(counts, scores).items() if count
             },
         },
     ),
     "hand_counts": by_hand(
         lambda: [12, 2, 8],
-        "count",
+        say("Look again at the {ordinal} count."),
         {
-            "Either the best split got everything, or one split's two n counted as one.": [10],
-            "Those are shares of one word. It occurs 10 times.": [1.2],
-            "Both splits use n.": [4],
+            say("Either the best split got everything, or one split's two n counted as one."): [10],
+            say("Those are shares of one word. It occurs 10 times."): [1.2],
+            say("Both splits use n."): [4],
         },
-        "a list of three numbers",
+        say("a list of three numbers"),
     ),
     "misjudged": AnswerCheck(
-        judge_misjudged, 'a dict from piece to count, such as {"a": 5, "ab": 2}'
+        judge_misjudged, say('a dict from piece to count, such as {"a": 5, "ab": 2}')
     ),
     "cut_chances": FunctionCheck(
         cut_chances,
         [("ab", SMALL), ("aba", SMALL)],
         lambda random: (cases.text(random), model_case(random)[1]),
         {
-            "Every split has its say, not only the best.": best_cuts,
-            "Divide by the word's total probability.": undivided_cuts,
-            "Leave out the word's two ends.": lambda *case: [1.0, *cut_chances(*case), 1.0],
+            say("Every split has its say, not only the best."): best_cuts,
+            say("Divide by the word's total probability."): undivided_cuts,
+            say("Leave out the word's two ends."): lambda *case: [1.0, *cut_chances(*case), 1.0],
         },
     ),
 }

@@ -8,6 +8,7 @@ from minitok.core.spans import Span
 from minitok.core.unigram import Edge, lattice, viterbi
 from minitok.course import cases
 from minitok.course.checking import AnswerCheck, FunctionCheck, by_hand
+from minitok.course.language import say
 
 
 def lattice_case(random: Random) -> tuple[list[Edge], int]:
@@ -27,14 +28,14 @@ def greedy_path(edges: list[Edge], length: int) -> list[Span]:
 
 def judge_longer_wins(scores: Any) -> str | None:
     if not all(score < 0 for score in scores.values()) or not {"a", "b", "c"} <= scores.keys():
-        return "Give a, b and c a score each, and keep every score below 0."
+        return say("Give a, b and c a score each, and keep every score below 0.")
     edges = lattice("abc", scores)
     path, fewest = viterbi(edges, 3), viterbi([(start, end, -1.0) for start, end, _ in edges], 3)
     if len(fewest) == 3:
-        return "There is only one split. Add a longer piece."
+        return say("There is only one split. Add a longer piece.")
     if len(path) > len(fewest):
         return None
-    return "The shortest split is the best, or ties for best. Make it rarer."
+    return say("The shortest split is the best, or ties for best. Make it rarer.")
 
 
 def count_splits(word: str, pieces: Collection[str]) -> int:
@@ -50,41 +51,43 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [([], 0), ([(0, 1, -1.0), (0, 2, -2.0), (1, 2, -1.0)], 2)],
         lattice_case,
         {
-            "The best next piece need not be on the best path. Compare totals.": greedy_path,
-            "Start every total but the first at -math.inf. No negative score beats 0.": (
+            say("The best next piece need not be on the best path. Compare totals."): greedy_path,
+            say("Start every total but the first at -math.inf. No negative score beats 0."): (
                 lambda edges, length: [(0, length)] if length else []
             ),
-            "You walked back from the end. Turn the path round.": lambda edges, length: viterbi(
-                edges, length
-            )[::-1],
-            "On a tie, keep the way that was found first: use >, not >=.": lambda edges, length: (
-                viterbi(
-                    [(start, end, score + 1e-9 * 2**start) for start, end, score in edges], length
-                )
+            say("You walked back from the end. Turn the path round."): lambda edges, length: (
+                viterbi(edges, length)[::-1]
+            ),
+            say(
+                "On a tie, keep the way that was found first: use >, not >=."
+            ): lambda edges, length: viterbi(
+                [(start, end, score + 1e-9 * 2**start) for start, end, score in edges], length
             ),
         },
     ),
     "hand_best": by_hand(
         lambda: [-4, -5, -7, -9],
-        "total",
+        say("Look again at the {ordinal} total."),
         {
-            "`s` + `e` is not the only way to get there.": [-4, -7],
-            "`sea` in one piece is not the best way. Add `ea` to the best way to position 1.": [
+            say("`s` + `e` is not the only way to get there."): [-4, -7],
+            say(
+                "`sea` in one piece is not the best way. Add `ea` to the best way to position 1."
+            ): [
                 -4,
                 -5,
                 -8,
             ],
-            "Try each piece that ends here, on top of the best total at its start.": [
+            say("Try each piece that ends here, on top of the best total at its start."): [
                 -4,
                 -5,
                 -7,
                 -10,
             ],
         },
-        "a list of four numbers",
+        say("a list of four numbers"),
     ),
     "longer_wins": AnswerCheck(
-        judge_longer_wins, 'a dict from piece to score, such as {"a": -1.0}'
+        judge_longer_wins, say('a dict from piece to score, such as {"a": -1.0}')
     ),
     "count_splits": FunctionCheck(
         count_splits,
@@ -94,13 +97,15 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             sorted({cases.text(random, "ab", 2) for _ in range(7)}),
         ),
         {
-            "Add up the ways to arrive at a position. Do not just keep one.": (
+            say("Add up the ways to arrive at a position. Do not just keep one."): (
                 lambda word, pieces: min(count_splits(word, pieces), 1)
             ),
-            "A character that is not among the pieces cannot be used.": (
+            say("A character that is not among the pieces cannot be used."): (
                 lambda word, pieces: count_splits(word, {*pieces, *word})
             ),
         },
-        too_slow="Or does it work out the same rest many times? Remember the count for each place.",
+        too_slow=say(
+            "Or does it work out the same rest many times? Remember the count for each place."
+        ),
     ),
 }

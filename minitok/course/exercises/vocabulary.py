@@ -8,6 +8,7 @@ from minitok.core.vocabulary import build_vocabulary, look_up
 from minitok.core.words import split_words
 from minitok.course import cases
 from minitok.course.checking import AnswerCheck, FunctionCheck, by_hand
+from minitok.course.language import say
 
 
 def numbered(tokens: Iterable[str], size: int | None = None) -> dict[str, int]:
@@ -52,21 +53,25 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             random.choice([None, 0, 2, 3, 9]),
         ),
         {
-            "The commonest token should come first.": lambda counts, special, size: numbered(
+            say("The commonest token should come first."): lambda counts, special, size: numbered(
                 [*special, *sorted(counts, key=lambda token: (counts[token], token))], size
             ),
-            "Tokens with equal counts go in Python's order for strings, however they arrived.": (
+            say(
+                "Tokens with equal counts go in Python's order for strings, however they arrived."
+            ): (
                 lambda counts, special, size: numbered(
                     [*special, *dict(Counter(counts).most_common())], size
                 )
             ),
-            "A size of 0 is not the same as None.": lambda counts, special, size: build_vocabulary(
-                counts, special, size or None
+            say("A size of 0 is not the same as None."): lambda counts, special, size: (
+                build_vocabulary(counts, special, size or None)
             ),
-            "`size` includes the special tokens.": lambda counts, special, size: numbered(
+            say("`size` includes the special tokens."): lambda counts, special, size: numbered(
                 [*special, *ranked(counts)[:size]]
             ),
-            "A special token that is also in `counts` keeps its first id, and leaves no gap.": (
+            say(
+                "A special token that is also in `counts` keeps its first id, and leaves no gap."
+            ): (
                 lambda counts, special, size: {
                     token: at for at, token in enumerate([*special, *ranked(counts)][:size])
                 }
@@ -75,14 +80,14 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
     ),
     "hand_ids": by_hand(
         hand_ids,
-        "token",
+        say("Look again at the {ordinal} token."),
         {
-            "[UNK] has id 0, so the commonest word has id 1.": [0],
-            "The comma and `sea` occur equally often. Which string sorts first?": [1, 2],
-            "Six entries include [UNK]. Is there still room for this word?": [1, 3, 2, 5, 6],
-            "`The` and `the` are different strings.": [1, 3, 2, 5, 0, 4, 1],
+            say("[UNK] has id 0, so the commonest word has id 1."): [0],
+            say("The comma and `sea` occur equally often. Which string sorts first?"): [1, 2],
+            say("Six entries include [UNK]. Is there still room for this word?"): [1, 3, 2, 5, 6],
+            say("`The` and `the` are different strings."): [1, 3, 2, 5, 0, 4, 1],
         },
-        "a list of numbers, one for each word or punctuation mark",
+        say("a list of numbers, one for each word or punctuation mark"),
     ),
     "extend_vocabulary": FunctionCheck(
         extend_vocabulary,
@@ -92,14 +97,14 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             list(cases.text(random, "abcdef", 4)),
         ),
         {
-            "A token that is already there must keep its id.": lambda vocabulary, tokens: (
+            say("A token that is already there must keep its id."): lambda vocabulary, tokens: (
                 vocabulary | {token: at for at, token in enumerate(tokens, len(vocabulary))}
             ),
-            "A token that is skipped must not use up an id.": lambda vocabulary, tokens: (
+            say("A token that is skipped must not use up an id."): lambda vocabulary, tokens: (
                 {token: at for at, token in enumerate(dict.fromkeys(tokens), len(vocabulary))}
                 | vocabulary
             ),
-            "A new token that is listed twice gets only one id.": lambda vocabulary, tokens: (
+            say("A new token that is listed twice gets only one id."): lambda vocabulary, tokens: (
                 vocabulary
                 | {
                     token: at
@@ -108,7 +113,7 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
                     )
                 }
             ),
-            "Sorting gives old tokens new ids, and new ones go in the order given.": (
+            say("Sorting gives old tokens new ids, and new ones go in the order given."): (
                 lambda vocabulary, tokens: numbered(sorted([*vocabulary, *tokens]))
             ),
         },
@@ -124,19 +129,19 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         ],
         lambda random: (cases.counts(random), random.choice([10, 25, 50, 75, 90, 100])),
         {
-            "Take the commonest words first.": lambda counts, percent: words_needed(
+            say("Take the commonest words first."): lambda counts, percent: words_needed(
                 list(counts.values()), percent
             ),
-            "Reaching the percentage exactly is enough.": lambda counts, percent: words_needed(
+            say("Reaching the percentage exactly is enough."): lambda counts, percent: words_needed(
                 sorted(counts.values(), reverse=True), percent, extra=1
             ),
-            "55 / 100 * 100 is a little more than 55. Compare whole numbers.": (
+            say("55 / 100 * 100 is a little more than 55. Compare whole numbers."): (
                 lambda counts, percent: sum(
                     total < percent / 100 * sum(counts.values())
                     for total in accumulate(sorted(counts.values(), reverse=True), initial=0)
                 )
             ),
-            "Count the word that takes you over the line too.": lambda counts, percent: (
+            say("Count the word that takes you over the line too."): lambda counts, percent: (
                 size_for_coverage(counts, percent) - 1
             ),
         },

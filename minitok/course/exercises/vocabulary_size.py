@@ -8,6 +8,7 @@ from minitok.core import bpe
 from minitok.core.resizing import first_tokens
 from minitok.course import cases
 from minitok.course.checking import AnswerCheck, FunctionCheck, by_hand
+from minitok.course.language import say
 
 Rows = Sequence[Sequence[float]]
 
@@ -53,19 +54,19 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [({"a": 0, "b": 1, "ab": 2}, [("a", "b")], 2)],
         size_case,
         {
-            "Ids start at 0, so the last one that stays is size - 1.": one_too_many,
-            "There are fewer merges than tokens. Keep those whose result stays.": first_merges,
+            say("Ids start at 0, so the last one that stays is size - 1."): one_too_many,
+            say("There are fewer merges than tokens. Keep those whose result stays."): first_merges,
         },
     ),
     "hand_parameters": by_hand(
         lambda: [20_000, 19_740],
-        "number",
+        say("Look again at the {ordinal} number."),
         {
-            "There are two tables: the embedding and the projection.": [40_000],
-            "The inner layers have taken most of the budget.": [60_000],
-            "The special tokens need rows too.": [20_000, 19_744],
+            say("There are two tables: the embedding and the projection."): [40_000],
+            say("The inner layers have taken most of the budget."): [60_000],
+            say("The special tokens need rows too."): [20_000, 19_744],
         },
-        "a list of two numbers",
+        say("a list of two numbers"),
     ),
     "fair_score": FunctionCheck(
         bits_per_byte,
@@ -75,13 +76,15 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             cases.text(random, "aé你", 4),
         ),
         {
-            "That is per token, which favours small tokens.": lambda *case: bits_per_byte(
+            say("That is per token, which favours small tokens."): lambda *case: bits_per_byte(
                 case[0], "a" * len(case[0])
             ),
-            "Count the text's bytes, not its characters.": lambda *case: bits_per_byte(
+            say("Count the text's bytes, not its characters."): lambda *case: bits_per_byte(
                 case[0], "a" * len(case[1])
             ),
-            "Bits come from log2, not from log.": lambda *case: bits_per_byte(*case) * math.log(2),
+            say("Bits come from log2, not from log."): lambda *case: (
+                bits_per_byte(*case) * math.log(2)
+            ),
         },
     ),
     "grow_by_halves": FunctionCheck(
@@ -89,8 +92,8 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [([[0.0], [4.0]], {"a": 0, "b": 1, "ab": 2, "abb": 3}, [("a", "b"), ("ab", "b")])],
         growth_case,
         {
-            "Average the token's two halves, not all the rows.": by_the_mean,
-            "Return the old rows too.": lambda rows, *rest: grow_by_halves(rows, *rest)[
+            say("Average the token's two halves, not all the rows."): by_the_mean,
+            say("Return the old rows too."): lambda rows, *rest: grow_by_halves(rows, *rest)[
                 len(rows) :
             ],
         },

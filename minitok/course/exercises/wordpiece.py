@@ -7,6 +7,7 @@ from typing import Any
 from minitok.core.wordpiece import match_pieces
 from minitok.course import cases
 from minitok.course.checking import AnswerCheck, FunctionCheck, by_hand
+from minitok.course.language import say
 from minitok.shared.arguments import require_text
 
 
@@ -38,10 +39,13 @@ def judge_dead_end(answer: Any) -> str | None:
     if isinstance(vocabulary, str) or len(require_text(word)) > 20:
         raise TypeError
     if pieces := match_pieces(word, vocabulary):
-        return f"Longest match manages that: {pieces}. Tempt it with a longer first piece."
+        return say(
+            "Longest match manages that: {pieces}. Tempt it with a longer first piece.",
+            pieces=pieces,
+        )
     if best_spelling(word, vocabulary):
         return None
-    return "These pieces cannot spell the word at all. Every piece but the first needs ##."
+    return say("These pieces cannot spell the word at all. Every piece but the first needs ##.")
 
 
 CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
@@ -56,28 +60,30 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         ],
         match_case,
         {
-            "Every piece after the first is looked up with ## in front.": (
+            say("Every piece after the first is looked up with ## in front."): (
                 lambda *case: match_pieces(case[0], case[1], "")
             ),
-            "Use the `prefix` argument, which need not be ##.": fixed_prefix,
-            "If any part cannot be matched, the whole word fails. Return [].": partial_match,
-            "WordPiece never goes back to try a shorter piece.": best_spelling,
+            say("Use the `prefix` argument, which need not be ##."): fixed_prefix,
+            say("If any part cannot be matched, the whole word fails. Return []."): partial_match,
+            say("WordPiece never goes back to try a shorter piece."): best_spelling,
         },
     ),
     "hand_picks": by_hand(
         lambda: [("t", "##o"), ("q", "##u")],
-        "pair",
+        say("Look again at the {ordinal} pair."),
         {
-            "The first is by frequency: the plain count.": [("q", "##u")],
-            "A token that continues a word has ## in front.": [("t", "o")],
-            "Divide each pair's count by the counts of both its tokens.": [
+            say("The first is by frequency: the plain count."): [("q", "##u")],
+            say("A token that continues a word has ## in front."): [("t", "o")],
+            say("Divide each pair's count by the counts of both its tokens."): [
                 ("t", "##o"),
                 ("t", "##o"),
             ],
         },
-        'a list of two pairs, such as [("a", "##b"), ("##b", "##c")]',
+        say('a list of two pairs, such as [("a", "##b"), ("##b", "##c")]'),
     ),
-    "dead_end": AnswerCheck(judge_dead_end, 'a word and a list of pieces: ("ab", ["a", "##b"])'),
+    "dead_end": AnswerCheck(
+        judge_dead_end, say('a word and a list of pieces: ("ab", ["a", "##b"])')
+    ),
     "patient_match": FunctionCheck(
         lambda word, vocabulary: best_spelling(word, vocabulary),
         [
@@ -88,8 +94,8 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         ],
         match_case,
         {
-            "When the rest cannot be spelled, try a shorter piece here.": match_pieces,
-            "If no spelling of the whole word exists, return [].": lambda word, vocabulary: (
+            say("When the rest cannot be spelled, try a shorter piece here."): match_pieces,
+            say("If no spelling of the whole word exists, return []."): lambda word, vocabulary: (
                 best_spelling(word, vocabulary) or partial_match(word, vocabulary)
             ),
         },

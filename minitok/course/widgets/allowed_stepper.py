@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from minitok import core
 from minitok.core import generating
 from minitok.core.byte_level import to_bytes
-from minitok.course.markup import Html, bold, code, join, line, notice, stack, table
+from minitok.course.language import say
+from minitok.course.markup import Html, bold, code, join, line, notice, sentence, stack, table
 from minitok.course.tokens import Tokens
 from minitok.course.widgets.controls import text_box
 from minitok.course.widgets.copies import on_copies
@@ -45,12 +46,11 @@ def allowed_stepper(
         while not fits(text := b"".join(spelled[each] for each in written)):
             allowed, guess = set(allowed_ids(trie, text, can_go_on)), chances(ids + written)
             if allowed != set(generating.allowed_ids(trie, text, can_go_on)):
-                return [
-                    *frames,
-                    Frame(written, [], [], 0, "Here this function allows other tokens than ours."),
-                ]
+                reason = say("Here this function allows other tokens than ours.")
+                return [*frames, Frame(written, [], [], 0, reason)]
             if not allowed or len(written) == MOST_STEPS:
-                reason = f"Only {MOST_STEPS} steps are shown." if allowed else "No token fits."
+                limit = say("Only {count} steps are shown.", count=MOST_STEPS)
+                reason = limit if allowed else say("No token fits.")
                 return [*frames, Frame(written, [], [], 0, reason)]
             wanted, best = (
                 [
@@ -70,7 +70,7 @@ def allowed_stepper(
                     tokens.draw(at, "marked" if at == taken else None if is_allowed else "unknown"),
                     f"{chance:.1%}"
                     if chance >= 0.001
-                    else f"1 in {round(1 / max(chance, 1e-12), -2):,.0f}",
+                    else say("1 in {count:,.0f}", count=round(1 / max(chance, 1e-12), -2)),
                 )
                 for at, chance, is_allowed in found
             )
@@ -78,18 +78,23 @@ def allowed_stepper(
 
     def draw_frame(frames: list[Frame], step: int) -> Html:
         written, wanted, best, allowed, note = frames[step]
-        so_far = line(bold("Written: "), tokens.draw_all(written) or "nothing yet")
+        so_far = line(bold(say("Written: ")), tokens.draw_all(written) or say("nothing yet"))
         if not best:
-            done = line("The pattern is met: ", code(tokenizer.decode(written)))
+            done = line(
+                sentence("The pattern is met: {text}", text=code(tokenizer.decode(written)))
+            )
             return join(so_far, notice(note) if note else done)
         rows = [
-            ["the model's favourites", offers(wanted, best[0][0])],
-            [f"the best of the {allowed:,} allowed", offers(best, best[0][0])],
+            [say("the model's favourites"), offers(wanted, best[0][0])],
+            [say("the best of the {count:,} allowed", count=allowed), offers(best, best[0][0])],
         ]
-        return join(so_far, table([], rows), line("Struck out: not allowed. Marked: taken."))
+        return join(so_far, table([], rows), line(say("Struck out: not allowed. Marked: taken.")))
 
     def draw_all(frames: list[Frame]) -> Html:
         return join(*(draw_frame(frames, step) for step in sorted({0, len(frames) - 1})))
 
-    inputs = {"prompt": text_box("Prompt", prompt), "pattern": text_box("Pattern", pattern)}
+    inputs = {
+        "prompt": text_box(say("Prompt"), prompt),
+        "pattern": text_box(say("Pattern"), pattern),
+    }
     return Stepper(make_frames, draw_frame, draw_all, inputs)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from minitok import MinitokError
 from minitok.core import batches
 from minitok.core.spans import Span
+from minitok.course.language import say
 from minitok.course.markup import Html, chip, counted, join, line, table_of, table_row, tag
 from minitok.course.tokens import AnyTokenizer, Tokens
 from minitok.course.widgets.controls import checkbox, choice, row, slider, text_box
@@ -29,20 +30,20 @@ def batch_grid(
     tokens = Tokens(tokenizer)
 
     def cell(token_id: int, mask: int) -> Html:
-        box = chip("pad", "special") if token_id == PAD_ID else tokens.draw(token_id)
+        box = chip(say("pad"), "special") if token_id == PAD_ID else tokens.draw(token_id)
         return tag("td", CELL, box, tag("span", "display:block", f"{mask} "))
 
     def draw(lines: str, size: int, side: str, overflow: bool, stride: int) -> Html:
         if stride >= size:
             raise MinitokError(
-                "The stride must be less than the max length, or no window would move on."
+                say("The stride must be less than the max length, or no window would move on.")
             )
         batch, sources = [], []
         for number, text in enumerate(filter(str.strip, lines.split("\n")), start=1):
             ids = tokenizer.encode(text).ids
             for start, end in windows(len(ids), size, stride)[: None if overflow else 1]:
                 batch.append(ids[start:end])
-                sources.append(f"text {number}")
+                sources.append(say("text {number}", number=number))
         rows, masks = pad_batch(batch, PAD_ID, side)
         drawn = [
             table_row([tag("td", CELL, name), *map(cell, ids, mask)])
@@ -50,20 +51,26 @@ def batch_grid(
         ]
         # A rectangle cannot wrap, so its columns share the width and its tokens wrap instead.
         width = f"width:100%;max-width:{80 * (size + 1)}px;table-layout:fixed;margin:4px 0"
-        places, real = counted(sum(map(len, rows)), "place"), sum(map(sum, masks))
+        sizes = say(
+            "{rows}, {places}, {real:,} of them text.",
+            rows=counted(len(rows), "row"),
+            places=counted(sum(map(len, rows)), "place"),
+            real=sum(map(sum, masks)),
+        )
+        limit = say("Only the first {count} rows are drawn.", count=MOST_ROWS)
         return join(
             table_of(drawn, width),
-            line(f"Only the first {MOST_ROWS} rows are drawn.") if rows[MOST_ROWS:] else "",
-            line(f"{counted(len(rows), 'row')}, {places}, {real:,} of them text."),
-            line("Under each token is its attention mask."),
+            line(limit) if rows[MOST_ROWS:] else "",
+            line(sizes),
+            line(say("Under each token is its attention mask.")),
         )
 
     controls = {
-        "lines": text_box("Texts", "\n".join(texts), rows=3),
-        "size": slider("Max length", 8, 2, 14),
-        "side": choice("Pad on the", ["right", "left"]),
-        "overflow": checkbox("Keep the overflow", True),
-        "stride": slider("Stride", 1, 0, 4),
+        "lines": text_box(say("Texts"), "\n".join(texts), rows=3),
+        "size": slider(say("Max length"), 8, 2, 14),
+        "side": choice(say("Pad on the"), [(say("right"), "right"), (say("left"), "left")]),
+        "overflow": checkbox(say("Keep the overflow"), True),
+        "stride": slider(say("Stride"), 1, 0, 4),
     }
     lines, size, side, overflow, stride = controls.values()
     return Panel(draw, controls, [lines, row(size, side), row(stride, overflow)])

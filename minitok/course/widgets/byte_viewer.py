@@ -6,7 +6,8 @@ import regex
 
 from minitok.core import byte_level
 from minitok.core.bpe import Pair, apply_merges, rank_merges
-from minitok.course.markup import Html, chip, code, counted, grid, join, line, notice
+from minitok.course.language import say
+from minitok.course.markup import Html, chip, code, counted, grid, join, line, notice, sentence
 from minitok.course.tokens import readable
 from minitok.course.widgets.controls import slider, text_box
 from minitok.course.widgets.copies import on_copies
@@ -51,7 +52,8 @@ def byte_viewer(
     pattern: regex.Pattern[str] = byte_level.GPT2_WORD,
 ) -> Panel:
     """A block for each word, using only as many of the merges as the slider says."""
-    labels = grid([[(name, 1)] for name in ("characters", "bytes", "stand-ins", chip("tokens"))])
+    names = say("characters"), say("bytes"), say("stand-ins"), chip(say("tokens"))
+    labels = grid([[(name, 1)] for name in names])
 
     def draw(text: str, merge_count: int) -> Html:
         ranks, blocks = rank_merges(merges[:merge_count]), []
@@ -59,17 +61,28 @@ def byte_viewer(
         for word in pattern.findall(text):
             stand_ins, right = to_stand_ins(word), byte_level.to_stand_ins(word)
             if stand_ins != right:
-                return notice(f"to_stand_ins turns {word!r} into {stand_ins!r}, not {right!r}.")
+                return notice(
+                    say(
+                        "to_stand_ins turns {word!r} into {got!r}, not {right!r}.",
+                        word=word,
+                        got=stand_ins,
+                        right=right,
+                    )
+                )
             merged = apply_merges(tuple(stand_ins), ranks)
             blocks.append(draw_word(merged))
             tokens += merged
-        sizes = {"character": len(text), "byte": len(text.encode()), "token": len(tokens)}
-        summary = ", ".join(counted(size, name) for name, size in sizes.items())
+        summary = say(
+            "{characters}, {bytes}, {tokens}. A dashed token holds part of a character.",
+            characters=counted(len(text), "character"),
+            bytes=counted(len(text.encode()), "byte"),
+            tokens=counted(len(tokens), "token"),
+        )
         return join(
             line(labels, *blocks),
-            line(summary, ". A dashed token holds part of a character."),
-            line("Decoded again: ", code(decode_byte_level(tokens))),
+            line(summary),
+            line(sentence("Decoded again: {text}", text=code(decode_byte_level(tokens)))),
         )
 
-    merge_count = slider("Merges used", len(merges), 0, len(merges))
-    return Panel(draw, {"text": text_box("Text", text, rows=2), "merge_count": merge_count})
+    merge_count = slider(say("Merges used"), len(merges), 0, len(merges))
+    return Panel(draw, {"text": text_box(say("Text"), text, rows=2), "merge_count": merge_count})

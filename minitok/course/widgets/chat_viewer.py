@@ -6,7 +6,8 @@ import regex
 
 from minitok.core import chat
 from minitok.core.spans import Span
-from minitok.course.markup import Html, counted, join, line
+from minitok.course.language import say
+from minitok.course.markup import Html, counted, join, line, listed
 from minitok.course.tokens import AnyTokenizer, Tokens, located
 from minitok.course.widgets.controls import checkbox, text_box
 from minitok.course.widgets.copies import on_copies
@@ -52,10 +53,15 @@ def chat_viewer(
             rows[-1].append(tokens.draw(token_id, "marked" if learned else None))
             if text[start:end].endswith("\n"):
                 rows.append([])
-        note = f"{counted(len(found), 'token')}. A heavy border marks the loss mask: {sum(mask)}."
-        warning = (
-            f"No role, such as `user:`, starts line {', '.join(map(str, unnamed))}. "
-            "It is taken as part of the message before, or else as the user's."
+        note = say(
+            "{tokens}. A heavy border marks the loss mask: {count}.",
+            tokens=counted(len(found), "token"),
+            count=sum(mask),
+        )
+        warning = say(
+            "No role, such as `user:`, starts line {numbers}. "
+            "It is taken as part of the message before, or else as the user's.",
+            numbers=listed(unnamed),
         )
         return join(*(line(*each) for each in rows), line(note), line(warning) if unnamed else "")
 
@@ -63,7 +69,7 @@ def chat_viewer(
     return Panel(
         draw,
         {
-            "lines": text_box("Messages", lines, rows=4),
-            "prompt": checkbox("Add the generation prompt"),
+            "lines": text_box(say("Messages"), lines, rows=4),
+            "prompt": checkbox(say("Add the generation prompt")),
         },
     )

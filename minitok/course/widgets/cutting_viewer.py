@@ -11,6 +11,7 @@ from minitok.core.bpe import Pair, apply_merges, rank_merges, starting_vocabular
 from minitok.core.spans import Span
 from minitok.core.words import count_words
 from minitok.course import texts
+from minitok.course.language import say
 from minitok.course.markup import Html, code, counted, join, line, table
 from minitok.course.tokens import draw_token
 from minitok.course.widgets.controls import checkbox, choice, row, text_box
@@ -57,10 +58,10 @@ def cutting_viewer(
         text: str, form: Any, strip: bool, lower: bool, cutter: str, digits: bool, **options: Any
     ) -> Html:
         every: list[tuple[str, bool, Callable[[str], str]]] = [
-            ("raw text", True, str),
+            (say("raw text"), True, str),
             (form, form != "none", partial(unicodedata.normalize, form)),
-            ("marks stripped", strip, strip_marks),
-            ("lowercased", lower, lowercase),
+            (say("marks stripped"), strip, strip_marks),
+            (say("lowercased"), lower, lowercase),
         ]
         steps, rows = {name: change for name, is_on, change in every if is_on}, []
         for name, change in steps.items():
@@ -79,23 +80,31 @@ def cutting_viewer(
         if settings not in learned:
             learned[settings] = learned_ranks(cleaning.Normalizers(list(steps.values())), cut)
         tokens = [token for word in words for token in apply_merges(tuple(word), learned[settings])]
-        how = "Split at {pattern}, {behavior}".format(**options) if cutter == "Split" else cutter
-        for name, parts, noun in [("cut", words, "word"), ("BPE", tokens, "token")]:
+        how = say("Split at {pattern}, {behavior}", **options) if cutter == "Split" else cutter
+        for name, parts, count in [
+            (say("cut"), words, counted(len(words), "word")),
+            ("BPE", tokens, counted(len(tokens), "token")),
+        ]:
             boxes = [draw_token(part, cutter == "ByteLevel") for part in parts]
-            rows.append([name, join(*boxes), counted(len(parts), noun)])
-        note = f"The cut is {how}. BPE has learned {MERGES} merges, behind these same steps."
+            rows.append([name, join(*boxes), count])
+        note = say(
+            "The cut is {how}. BPE has learned {count} merges, behind these same steps.",
+            how=how,
+            count=MERGES,
+        )
         return join(table([], rows), line(note))
 
+    forms = [(say("none"), "none"), *((form, form) for form in ("NFC", "NFD", "NFKC", "NFKD"))]
     controls = {
-        "text": text_box("Text", text, rows=2),
-        "form": choice("Normal form", ["none", "NFC", "NFD", "NFKC", "NFKD"], "NFD"),
-        "strip": checkbox("Strip marks", True),
-        "lower": checkbox("Lowercase", True),
-        "cutter": choice("Cut with", ["Split", *CUTTERS]),
-        "digits": checkbox("Then cut out digits"),
-        "pattern": text_box("Pattern", r"\s"),
-        "behavior": choice("Behaviour", cutting.STAY_TOGETHER, "merged_with_next"),
-        "invert": checkbox("Invert"),
+        "text": text_box(say("Text"), text, rows=2),
+        "form": choice(say("Normal form"), forms, "NFD"),
+        "strip": checkbox(say("Strip marks"), True),
+        "lower": checkbox(say("Lowercase"), True),
+        "cutter": choice(say("Cut with"), ["Split", *CUTTERS]),
+        "digits": checkbox(say("Then cut out digits")),
+        "pattern": text_box(say("Pattern"), r"\s"),
+        "behavior": choice(say("Behaviour"), cutting.STAY_TOGETHER, "merged_with_next"),
+        "invert": checkbox(say("Invert")),
     }
     text_row, *cleaners, cutter, digits, pattern, behavior, invert = controls.values()
     pattern.layout.width = "220px"

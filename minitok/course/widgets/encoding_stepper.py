@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from minitok.core import bpe
 from minitok.core.bpe import Pair, Word
+from minitok.course.language import say
 from minitok.course.markup import Html, bold, chips, join, line, notice, table, tag
 from minitok.course.widgets.copies import on_copies
 from minitok.course.widgets.panel import Stepper
@@ -65,16 +66,25 @@ def draw_steps(frames: list[Frame], last: int) -> Html:
     rows = [[step, draw_tokens(frame)] for step, frame in enumerate(shown)]
     departures = [
         notice(
-            f"At step {step} this function leaves the course's path: it gives {got}, not {right}."
+            say(
+                "At step {step} this function leaves the course's path: "
+                "it gives {got}, not {right}.",
+                step=step,
+                got=got,
+                right=right,
+            )
         )
         for step, (got, right, _) in enumerate(frames)
         if got != right
     ]
     return join(
         *departures[:1],
-        table(["step", "tokens, with the lowest rank marked"], rows),
+        table([say("step"), say("tokens, with the lowest rank marked")], rows),
         line(
-            "A number is the rank of the merge that joins its two neighbours. A dot: no such merge."
+            say(
+                "A number is the rank of the merge that joins its two neighbours. "
+                "A dot: no such merge."
+            )
         ),
     )
 

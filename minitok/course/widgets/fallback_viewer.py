@@ -12,7 +12,8 @@ from minitok.core.bpe import (
     starting_vocabulary,
 )
 from minitok.core.byte_level import BYTE_OF, decode_byte_level, to_stand_ins
-from minitok.course.markup import Html, bold, code, counted, join, line
+from minitok.course.language import say
+from minitok.course.markup import Html, bold, code, counted, join, line, sentence
 from minitok.course.tokens import draw_token
 from minitok.course.widgets.controls import text_box
 from minitok.course.widgets.panel import Panel
@@ -53,19 +54,24 @@ def fallback_viewer(
         fallback = encode(text, lambda each: fall_back(each, vocabulary), ranks)
         byte_level = encode(text, to_stand_ins, byte_ranks)
         results = [
-            ("Unknown token", unknown, "".join(unknown)),
-            ("Byte fallback", fallback, "".join(join_bytes(fallback))),
-            ("Byte-level", byte_level, decode_byte_level(byte_level)),
+            (say("Unknown token"), unknown, "".join(unknown)),
+            (say("Byte fallback"), fallback, "".join(join_bytes(fallback))),
+            (say("Byte-level"), byte_level, decode_byte_level(byte_level)),
         ]
         parts = []
         for name, tokens, back in results:
-            result = "exactly the input" if back == text else code(back)
+            result = say("exactly the input") if back == text else code(back)
             boxes = [
                 draw_token(token, tokens is byte_level, "unknown" if token == UNKNOWN else None)
                 for token in tokens
             ]
-            count = f": {counted(len(tokens), 'token')}, which decode to "
-            parts += [line(bold(name), count, result), line(*boxes)]
-        return join(*parts, line("A dashed token holds part of a character."))
+            summary = sentence(
+                "{name}: {tokens}, which decode to {result}",
+                name=bold(name),
+                tokens=counted(len(tokens), "token"),
+                result=result,
+            )
+            parts += [line(summary), line(*boxes)]
+        return join(*parts, line(say("A dashed token holds part of a character.")))
 
-    return Panel(draw, {"text": text_box("Text", text)})
+    return Panel(draw, {"text": text_box(say("Text"), text)})

@@ -8,7 +8,8 @@ from minitok.core import words
 from minitok.core.bpe import apply_merges, rank_merges, starting_vocabulary
 from minitok.core.vocabulary import build_vocabulary as ours
 from minitok.core.vocabulary import look_up
-from minitok.course.markup import Html, bold, chip, counted, join, line, stack
+from minitok.course.language import say
+from minitok.course.markup import Html, bold, chip, counted, join, line, sentence, stack
 from minitok.course.widgets.controls import slider, text_box
 from minitok.course.widgets.panel import Panel
 from minitok.fast.bpe_training import train_bpe_fast
@@ -34,9 +35,9 @@ def granularity_viewer(
             return [part for word in split_words(text) for part in apply_merges(tuple(word), ranks)]
 
         return {
-            "characters": (build_vocabulary(Counter(corpus), [UNKNOWN], size), list),
-            "words": (build_vocabulary(counts, [UNKNOWN], size), split_words),
-            "subwords": (subwords, split_subwords),
+            say("characters"): (build_vocabulary(Counter(corpus), [UNKNOWN], size), list),
+            say("words"): (build_vocabulary(counts, [UNKNOWN], size), split_words),
+            say("subwords"): (subwords, split_subwords),
         }
 
     def draw(text: str, size: int) -> Html:
@@ -51,10 +52,19 @@ def granularity_viewer(
                 for token in tokens
             ]
             unknown = sum(token not in vocabulary for token in tokens)
-            sizes = f"{counted(len(tokens), 'token')}, {unknown} unknown"
-            rows += [line(bold(name), f": {sizes}. Vocabulary: {len(vocabulary)}"), line(*boxes)]
-        note = "Under each token is its id. One that is struck out is unknown."
+            summary = sentence(
+                "{name}: {tokens}, {unknown} unknown. Vocabulary: {size}",
+                name=bold(name),
+                tokens=counted(len(tokens), "token"),
+                unknown=unknown,
+                size=len(vocabulary),
+            )
+            rows += [line(summary), line(*boxes)]
+        note = say("Under each token is its id. One that is struck out is unknown.")
         return join(*rows, line(note))
 
-    controls = {"text": text_box("Text", text), "size": slider("Size limit", 800, 100, 1000, 100)}
+    controls = {
+        "text": text_box(say("Text"), text),
+        "size": slider(say("Size limit"), 800, 100, 1000, 100),
+    }
     return Panel(draw, controls)

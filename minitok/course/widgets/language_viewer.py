@@ -4,11 +4,28 @@ from collections.abc import Callable, Mapping
 
 from minitok.core import measures
 from minitok.course import texts
-from minitok.course.markup import Html, bar, bold, join, line, table
+from minitok.course.language import label, say
+from minitok.course.markup import Html, bar, bold, join, line, listed, sentence, table
 from minitok.course.tokens import AnyTokenizer, Tokens
 from minitok.course.widgets.controls import choice, row, text_box
 from minitok.course.widgets.copies import on_copies
 from minitok.course.widgets.panel import Panel
+
+NAMES = {  # one by one, since only a literal reaches the catalogue
+    "English": say("English"),
+    "Spanish": say("Spanish"),
+    "German": say("German"),
+    "Turkish": say("Turkish"),
+    "Vietnamese": say("Vietnamese"),
+    "Russian": say("Russian"),
+    "Arabic": say("Arabic"),
+    "Hindi": say("Hindi"),
+    "Chinese": say("Chinese"),
+    "Japanese": say("Japanese"),
+    "Korean": say("Korean"),
+    "Thai": say("Thai"),
+    "Lao": say("Lao"),
+}
 
 
 @on_copies
@@ -24,9 +41,12 @@ def language_viewer(
         tokens.ids("warm up")  # or the seconds that this takes would look like an endless loop
 
     def draw_own(text: str, name: str) -> Html:
-        counts = [f"{each} {len(tokens.ids(text)):,}" for each, tokens in every.items()]
+        counts = [f"{label(each)} {len(tokens.ids(text)):,}" for each, tokens in every.items()]
         boxes = every[name].draw_all(every[name].ids(text))
-        return join(line(bold("Your text"), f", in tokens: {', '.join(counts)}"), line(boxes))
+        summary = sentence(
+            "{title}, in tokens: {counts}", title=bold(say("Your text")), counts=listed(counts)
+        )
+        return join(line(summary), line(boxes))
 
     def draw(name: str, language: str, text: str) -> Html:
         tokens, rows = every[name], []
@@ -34,24 +54,27 @@ def language_viewer(
         for each, cost in costs.items():
             ids = [token_id for text in translations[each] for token_id in tokens.ids(text)]
             unknown = sum(token_id == tokens.unknown for token_id in ids) / len(ids)
+            title = NAMES[each]
             rows.append(
                 [
-                    bold(each) if each == language else each,
+                    bold(title) if each == language else title,
                     bar(cost / max(10, *costs.values()), f"{cost:.1f}×"),
-                    f"{unknown:.1%} of its tokens are unknown" * (unknown > 0),
+                    say("{share:.1%} of its tokens are unknown", share=unknown) * (unknown > 0),
                 ]
             )
         sentences = [translations[each][0] for each in dict.fromkeys(["English", language])]
         return join(
             draw_own(text, name) if text else "",
-            table(["language", "tokens, against English", ""], rows),
+            table([say("language"), say("tokens, against English"), ""], rows),
             *(line(line(each), tokens.draw_all(tokens.ids(each))) for each in sentences),
         )
 
     controls = {
-        "name": choice("Tokenizer", tokenizers),
-        "language": choice("Language", translations, language),
-        "text": text_box("Your text", "", rows=2),
+        "name": choice(say("Tokenizer"), [(label(each), each) for each in tokenizers]),
+        "language": choice(
+            say("Language"), [(NAMES[each], each) for each in translations], language
+        ),
+        "text": text_box(say("Your text"), "", rows=2),
     }
     name, shown, text = controls.values()
     return Panel(draw, controls, [row(name, shown), text])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from minitok.core import unigram
 from minitok.core.spans import Span
 from minitok.course.figures import lattice
+from minitok.course.language import say
 from minitok.course.markup import Html, bold, chip, chips, join, line, notice, table
 from minitok.course.widgets.copies import on_copies
 from minitok.course.widgets.panel import Stepper
@@ -46,21 +47,21 @@ def draw_frame(frames: list[Frame], step: int) -> Html:
                     chips(pieces),
                     chip(frame.word[start:end]),
                     total,
-                    bold("◀ best" * ((start, end) in frame.path)),
+                    bold(say("◀ best") * ((start, end) in frame.path)),
                 ]
             )
     edges = [(start, end, f"{score:.1f}") for start, end, score in frame.edges]
-    best = {"best": ["0", *(f"{each.total:.1f}" for each in frames[: step + 1])]}
+    best = {say("best"): ["0", *(f"{each.total:.1f}" for each in frames[: step + 1])]}
     wrong = [
-        notice(f"At place {at + 1} this function leaves the course's path.")
+        notice(say("At place {place} this function leaves the course's path.", place=at + 1))
         for at, each in enumerate(frames)
         if not each.is_right
     ]
     return join(
         *wrong[:1],
         lattice(frame.word, edges, frame.path, best).html,
-        line(bold(f"Ways to arrive at place {step + 1}")),
-        table(["best way to the piece's start", "last piece", "total", ""], rows),
+        line(bold(say("Ways to arrive at place {place}", place=step + 1))),
+        table([say("best way to the piece's start"), say("last piece"), say("total"), ""], rows),
     )
 
 

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from minitok.core import wordpiece
 from minitok.core.words import split_words
+from minitok.course.language import say
 from minitok.course.markup import Html, chip, chips, code, join, notice, table
 from minitok.course.widgets.copies import on_copies
 from minitok.course.widgets.panel import Stepper
-from minitok.course.widgets.word_stepper import Place, word_stepper
+from minitok.course.widgets.word_stepper import Place, departure_of, word_stepper
 
 MatchPieces = Callable[[str, Container[str]], list[str]]
 
@@ -23,7 +24,7 @@ class Frame(NamedTuple):
 
 def match_frames(word: str, vocabulary: Container[str], match_pieces: MatchPieces) -> list[Frame]:
     got, right = match_pieces(word, vocabulary), wordpiece.match_pieces(word, vocabulary)
-    departure = "" if got == right else f"This function gives {got}, but the steps give {right}."
+    departure = departure_of(got, right)
     frames: list[Frame] = []
     while word:
         prefix = "##" if frames else ""
@@ -39,11 +40,11 @@ def draw_steps(frames: list[Frame], last: int) -> Html:
         [
             code(rest),
             chips(failed, "unknown"),
-            chip(found, "marked") if found else "none: the word is [UNK]",
+            chip(found, "marked") if found else say("none: the word is [UNK]"),
         ]
         for rest, failed, found, _ in frames[: last + 1]
     ]
-    steps = table(["left to match", "not in the vocabulary", "taken"], rows)
+    steps = table([say("left to match"), say("not in the vocabulary"), say("taken")], rows)
     return join(notice(frames[0].departure), steps) if frames[0].departure else steps
 
 

@@ -7,7 +7,19 @@ from typing import Any
 
 from minitok import Tokenizer
 from minitok.core.spans import Span
-from minitok.course.markup import Html, code, join, line, stack, table_of, table_row, tag, width_of
+from minitok.course.language import label, say
+from minitok.course.markup import (
+    Html,
+    code,
+    join,
+    line,
+    listed,
+    stack,
+    table_of,
+    table_row,
+    tag,
+    width_of,
+)
 from minitok.course.preview import preview_tokenizer
 from minitok.course.tokens import AnyTokenizer, Tokens, located
 from minitok.course.widgets.controls import text_box
@@ -52,7 +64,7 @@ def lines_of(columns: Iterable[Column], drawers: list[Tokens]) -> Iterator[list[
 
 def draw_line(columns: list[Column], drawers: dict[str, Tokens]) -> Html:
     """Under each stretch of the text, what each tokenizer makes of it."""
-    table = [[tag("td", CELL, "text")], *([tag("td", CELL, name)] for name in drawers)]
+    table = [[tag("td", CELL, name)] for name in (say("text"), *map(label, drawers))]
     for source, rows in columns:
         is_alike = len(set(map(len, rows))) == 1
         style = CELL + (";border:1px solid #888888" if is_alike else DIFFERENT)
@@ -72,7 +84,7 @@ def model_viewer(
     def draw(text: str) -> Html:
         shown = dict(tokenizers)
         if describe:
-            shown["your file"] = Tokenizer.from_str(
+            shown[say("your file")] = Tokenizer.from_str(
                 json.dumps(describe(dict(model.vocab), list(model.merges)))
             )
         drawers = {name: Tokens(tokenizer) for name, tokenizer in shown.items()}
@@ -81,11 +93,11 @@ def model_viewer(
             for name, tokenizer in shown.items()
         }
         lines = lines_of(columns(text, found, drawers), list(drawers.values()))
-        counts = ", ".join(f"{name} {len(tokens):,}" for name, tokens in found.items())
+        counts = listed(f"{label(name)} {len(tokens):,}" for name, tokens in found.items())
         return join(
-            line(f"Tokens in all: {counts}."),
+            line(say("Tokens in all: {counts}.", counts=counts)),
             *(draw_line(each, drawers) for each in lines),
-            line("Heavy lines mark where they need different numbers of tokens."),
+            line(say("Heavy lines mark where they need different numbers of tokens.")),
         )
 
-    return Panel(draw, {"text": text_box("Text", text, rows=2)})
+    return Panel(draw, {"text": text_box(say("Text"), text, rows=2)})

@@ -5,13 +5,16 @@ from typing import Any, Generic, TypeVar
 
 from minitok.course import markup
 from minitok.course.guard import MISHAPS, Printout, explain, watched
+from minitok.course.language import say
 from minitok.course.markup import Html
 from minitok.course.widgets.controls import Control, button, make, row, slider
 from minitok.shared.arguments import require_text
 
 LONGEST_TEXT, LONGEST_CORPUS = 2_000, 10_000
-STILL = "A still picture. Run this cell to get the controls."
-NOT_STARTED = "Not started yet. Write the function above, run its cell, then run this one again."
+STILL = say("A still picture. Run this cell to get the controls.")
+NOT_STARTED = say(
+    "Not started yet. Write the function above, run its cell, then run this one again."
+)
 
 Frame = TypeVar("Frame")
 
@@ -26,7 +29,8 @@ def guarded(draw: Callable[[], Html]) -> Html:
     except MISHAPS as error:
         picture = markup.notice(explain(error))
     if printed := printout.getvalue():
-        return markup.join(picture, markup.line("Your code printed: ", markup.code(printed), " …"))
+        note = markup.sentence("Your code printed: {printed} …", printed=markup.code(printed))
+        return markup.join(picture, markup.line(note))
     return picture
 
 
@@ -51,7 +55,9 @@ class Panel:
         for name, value in values.items():
             longest = LONGEST_CORPUS if name == "corpus" else LONGEST_TEXT
             if isinstance(value, str) and len(require_text(value)) > longest:
-                self.left_out = f"That is too long. Only the first {longest:,} characters are used."
+                self.left_out = say(
+                    "That is too long. Only the first {count:,} characters are used.", count=longest
+                )
                 values[name] = value[:longest]
         return values
 
@@ -89,12 +95,12 @@ class Stepper(Panel, Generic[Frame]):
     ) -> None:
         self.make_frames, self.draw_frame, self.draw_all = make_frames, draw_frame, draw_all
         self.frames: list[Frame] = []
-        self.step = slider("Step", 0, 0, 0)
-        self.back, self.forward = button("Back"), button("Forward")
+        self.step = slider(say("Step"), 0, 0, 0)
+        self.back, self.forward = button(say("Back")), button(say("Forward"))
         self.back.on_click(lambda _: self.move(-1))
         self.forward.on_click(lambda _: self.move(1))
         # The Play widget's own buttons have no labels, so it is hidden behind one that has.
-        self.play = button("Play", "ToggleButton")
+        self.play = button(say("Play"), "ToggleButton")
         clock = make("Play", interval=900, layout={"display": "none"})
         make("link", (self.play, "value"), (clock, "playing"))
         make("link", (self.step, "max"), (clock, "max"))

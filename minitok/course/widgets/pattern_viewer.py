@@ -6,6 +6,7 @@ from typing import AnyStr
 import regex
 
 from minitok.core.tracing import token_spans
+from minitok.course.language import label, say
 from minitok.course.markup import Html, chip, join, line, notice, table
 from minitok.course.widgets.controls import text_box
 from minitok.course.widgets.copies import on_copies
@@ -17,7 +18,7 @@ def typed_pattern(pattern: AnyStr) -> regex.Pattern[AnyStr]:
     try:
         return regex.compile(pattern)
     except regex.error as error:
-        raise MinitokError(f"That is not a whole pattern: {error}.") from None
+        raise MinitokError(say("That is not a whole pattern: {error}.", error=error)) from None
 
 
 def matches(pattern: str, text: str) -> list[str]:
@@ -35,21 +36,23 @@ def pattern_viewer(
 
     def draw(text: str, yours: str) -> Html:
         rows, above = [], None
-        for name, pattern in {**patterns, "yours": yours}.items():
+        warning = notice(say("This pattern drops some of the text."))
+        for name, pattern in {**patterns, say("yours"): yours}.items():
             words = cut(pattern, text)
             spans = token_spans(words)
             chips = [
                 chip(word, "plain" if above is None or span in above else "marked")
                 for word, span in zip(words, spans, strict=True)
             ]
-            lost = "" if "".join(words) == text else notice("This pattern drops some of the text.")
-            rows.append([name, len(words), join(*chips, lost)])
+            lost = "" if "".join(words) == text else warning
+            rows.append([label(name), len(words), join(*chips, lost)])
             above = set(spans)
         return join(
-            table(["pattern", "words", ""], rows),
-            line("A word is marked if the row above does not have it."),
+            table([say("pattern"), say("words"), ""], rows),
+            line(say("A word is marked if the row above does not have it.")),
         )
 
     return Panel(
-        draw, {"text": text_box("Text", text, 3), "yours": text_box("Your pattern", yours)}
+        draw,
+        {"text": text_box(say("Text"), text, 3), "yours": text_box(say("Your pattern"), yours)},
     )

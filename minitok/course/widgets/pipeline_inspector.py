@@ -8,7 +8,8 @@ from typing import NamedTuple
 from minitok.compat import released as pipeline
 from minitok.core import Tokenizer, tracing
 from minitok.core.spans import Span, Traced, source, trace
-from minitok.course.markup import Html, Look, chip, chips, code, join, table
+from minitok.course.language import say
+from minitok.course.markup import Html, Look, chip, chips, code, join, sentence, table
 from minitok.course.tokens import draw_token, writes_stand_ins
 from minitok.course.widgets.controls import text_box
 from minitok.course.widgets.copies import on_copies
@@ -44,15 +45,19 @@ def pick(items: Sequence[str], picked: int, in_stand_ins: bool) -> Html:
 
 def draw_frame(frames: list[Frame], step: int, in_stand_ins: bool = False) -> Html:
     text, normalized, words, _, (start, end), word_id = frames[step]
+    origin = sentence(
+        "in word {word}, from text[{start}:{end}] = {source}",
+        word=word_id,
+        start=start,
+        end=end,
+        source=code(text[start:end]),
+    )
     rows = [
-        ["raw text", highlight(trace(text), (start, end))],
-        ["normalized", highlight(normalized, (start, end))],
-        ["words", pick(words, word_id, in_stand_ins)],
-        ["tokens", pick([frame.token for frame in frames], step, in_stand_ins)],
-        [
-            f"token {step}",
-            join(f"in word {word_id}, from text[{start}:{end}] = ", code(text[start:end])),
-        ],
+        [say("raw text"), highlight(trace(text), (start, end))],
+        [say("normalized"), highlight(normalized, (start, end))],
+        [say("words"), pick(words, word_id, in_stand_ins)],
+        [say("tokens"), pick([frame.token for frame in frames], step, in_stand_ins)],
+        [say("token {number}", number=step), origin],
     ]
     return table([], rows)
 
@@ -62,7 +67,9 @@ def draw_all(frames: list[Frame]) -> Html:
         [chips([frame.token]), frame.word_id, frame.span, highlight(trace(frame.text), frame.span)]
         for frame in frames
     ]
-    return table(["token", "word", "offsets", "its source in the raw text"], rows)
+    return table(
+        [say("token"), say("word"), say("offsets"), say("its source in the raw text")], rows
+    )
 
 
 def inspector_frames(
@@ -78,7 +85,7 @@ def inspector_frames(
         Frame(text, normalized, words, *row) for row in trace_pipeline(text, normalize, cut, merge)
     ]
     if not frames:
-        raise MinitokError("There are no tokens to pick from. Type a few words.")
+        raise MinitokError(say("There are no tokens to pick from. Type a few words."))
     return frames
 
 
@@ -93,8 +100,8 @@ def pipeline_inspector(
     make_frames = partial(
         inspector_frames, normalize=normalize, cut=cut, merge=merge, trace_pipeline=trace_pipeline
     )
-    inspector = Stepper(make_frames, draw_frame, draw_all, {"text": text_box("Text", text)})
-    inspector.step.description = "Token"
+    inspector = Stepper(make_frames, draw_frame, draw_all, {"text": text_box(say("Text"), text)})
+    inspector.step.description = say("Token")
     return inspector
 
 

@@ -10,6 +10,7 @@ from minitok import MinitokError
 from minitok.core import unigram_training as training
 from minitok.core.unigram import lattice, viterbi
 from minitok.core.words import split_words
+from minitok.course.language import say
 from minitok.course.markup import (
     Html,
     bold,
@@ -42,7 +43,7 @@ def pruning_frames(
     corpus: str, expected_counts: Callable[..., Scores], prune: Callable[..., Scores]
 ) -> list[Frame]:
     if not (counts := Counter(split_words(corpus))):
-        raise MinitokError("Type a few words into the corpus.")
+        raise MinitokError(say("Type a few words into the corpus."))
     characters = len(set("".join(counts)))  # in Chinese, there are hundreds
     scores, frames = training.seed_pieces(counts, characters + LONGER_SEEDS), list[Frame]()
     uncounted = max(characters - 10, 0)  # or a quarter of the pieces would be all the longer ones
@@ -66,7 +67,7 @@ def pruning_frames(
 
 
 def draw_splits(frame: Frame) -> Html:
-    more = f"and {counted(frame.left_out, 'more word')}" * bool(frame.left_out)
+    more = say("and {words}", words=counted(frame.left_out, "more word")) * bool(frame.left_out)
     return join(*(group(chips(each)) for each in frame.splits), more)
 
 
@@ -77,7 +78,7 @@ def percent(share: float) -> str:
 def draw_departure(frames: list[Frame]) -> Html:
     wrong = [at for at, frame in enumerate(frames) if not frame.is_right]
     return (
-        notice(f"In round {wrong[0]}, expected_counts leaves the course's path.")
+        notice(say("In round {round}, expected_counts leaves the course's path.", round=wrong[0]))
         if wrong
         else join()
     )
@@ -92,24 +93,26 @@ def draw_frame(frames: list[Frame], step: int) -> Html:
         )
         for piece in longer
     ]
+    sizes = say(
+        "{characters} and {pieces}",
+        characters=counted(len(scores) - len(longer), "character"),
+        pieces=counted(len(longer), "longer piece"),
+    )
+    note = say("The longer pieces, with their probabilities. Struck out: pruned next.")
     return join(
         draw_departure(frames),
-        line(
-            bold(f"Round {step}"),
-            f" · {counted(len(scores) - len(longer), 'character')}",
-            f" and {counted(len(longer), 'longer piece')}",
-        ),
-        line(
-            "The longer pieces, with their probabilities. Struck out: pruned next." * bool(longer)
-        ),
+        line(bold(say("Round {round}", round=step)), " · ", sizes),
+        line(note * bool(longer)),
         line(*boxes),
-        line(bold("Best splits: "), draw_splits(frame)),
+        line(bold(say("Best splits: ")), draw_splits(frame)),
     )
 
 
 def draw_all(frames: list[Frame]) -> Html:
     rows = [[at, len(frame.scores), draw_splits(frame)] for at, frame in enumerate(frames)]
-    return join(draw_departure(frames), table(["round", "pieces", "best splits"], rows))
+    return join(
+        draw_departure(frames), table([say("round"), say("pieces"), say("best splits")], rows)
+    )
 
 
 def pruning_stepper(
@@ -120,5 +123,5 @@ def pruning_stepper(
     """Estimate and prune until only the characters are left."""
     make_frames = partial(pruning_frames, expected_counts=expected_counts, prune=prune)
     return Stepper(
-        make_frames, draw_frame, draw_all, {"corpus": text_box("Corpus", corpus, rows=2)}
+        make_frames, draw_frame, draw_all, {"corpus": text_box(say("Corpus"), corpus, rows=2)}
     )

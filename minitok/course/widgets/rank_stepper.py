@@ -8,11 +8,12 @@ from typing import NamedTuple
 from minitok.core import ranks as ours
 from minitok.core.bpe import Word
 from minitok.core.byte_level import GPT2_WORD, to_stand_ins
+from minitok.course.language import say
 from minitok.course.markup import Html, join, line, notice, stack, table
 from minitok.course.tokens import draw_token
 from minitok.course.widgets.copies import on_copies
 from minitok.course.widgets.panel import Stepper
-from minitok.course.widgets.word_stepper import Place, word_stepper
+from minitok.course.widgets.word_stepper import Place, departure_of, word_stepper
 
 MergeByRank = Callable[[Word, Mapping[str, float]], Word]
 MOST_CHOICES = 5
@@ -27,7 +28,7 @@ class Frame(NamedTuple):
 def rank_frames(word: str, ranks: Mapping[str, float], merge_by_rank: MergeByRank) -> list[Frame]:
     tokens = tuple(to_stand_ins(word))
     got, right = merge_by_rank(tokens, ranks), ours.merge_by_rank(tokens, ranks)
-    departure = "" if got == right else f"This function gives {got}, but the steps give {right}."
+    departure = departure_of(got, right)
     frames = []
     while True:
         joined = list(map("".join, pairwise(tokens)))
@@ -50,15 +51,19 @@ def draw_row(frame: Frame) -> list[Html]:
         stack(draw_token(tokens[at] + tokens[at + 1], True), rank)
         for rank, at in choices[:MOST_CHOICES]
     ]
-    more = f" and {len(choices) - MOST_CHOICES} more" * (len(choices) > MOST_CHOICES)
-    return [join(*boxes), join(*offers, more) if choices else join("none: the word is done")]
+    left_out = len(choices) - MOST_CHOICES
+    more = " " + say("and {count} more", count=left_out) if left_out > 0 else ""
+    return [join(*boxes), join(*offers, more) if choices else join(say("none: the word is done"))]
 
 
 def draw_steps(frames: list[Frame], last: int) -> Html:
     return join(
         frames[0].departure and notice(frames[0].departure),
-        table(["tokens", "what two neighbours would make"], map(draw_row, frames[: last + 1])),
-        line("Under each is its rank. The lowest wins, and the two that make it are marked."),
+        table(
+            [say("tokens"), say("what two neighbours would make")],
+            map(draw_row, frames[: last + 1]),
+        ),
+        line(say("Under each is its rank. The lowest wins, and the two that make it are marked.")),
     )
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from minitok import MinitokError
 from minitok.core import judging
 from minitok.course import findings
+from minitok.course.language import label, say
 from minitok.course.markup import Html, bar, bold, code, counted, join, line, table
 from minitok.course.tokens import AnyTokenizer, Tokens, located
 from minitok.course.widgets.controls import choice, row, slider, text_box
@@ -36,7 +37,7 @@ class Report:
         texts, watched = require_many(texts, "The texts"), self.partial | self.unknown
         self.found = examine(texts, self.encode, self.tokens.decode, watched)
         if not self.found.sizes.total():
-            raise MinitokError("There is no text to report on. Give at least one.")
+            raise MinitokError(say("There is no text to report on. Give at least one."))
         self.uses = self.found.uses
         if training is not None:
             self.uses = Counter()
@@ -59,24 +60,30 @@ class Report:
         }
         rows = [
             [
-                kind,
+                label(kind),
                 f"{found.texts[kind]:,}",
                 f"{found.sizes[kind]:,}",
                 bar(ratio / max(6, *ratios.values()), f"{ratio:.2f}"),
             ]
             for kind, ratio in ratios.items()
         ]
-        return table(["kind of text", "texts", "bytes", "bytes per token"], rows)
+        return table(
+            [say("kind of text"), say("texts"), say("bytes"), say("bytes per token")], rows
+        )
 
     def round_trips(self, difference: Callable[[str, str], tuple[str, str]]) -> Html:
         pairs = [
             difference(text, self.tokens.decode(self.encode(text))) for text in self.found.failed
         ]
         rows = [[code(each[:40] + "…" * (len(each) > 40)) for each in pair] for pair in pairs]
-        total = self.found.texts.total()
+        summary = say(
+            "Texts that do not come back unchanged: {count:,} of {total:,}.",
+            count=self.found.failures,
+            total=self.found.texts.total(),
+        )
         return join(
-            line(f"Texts that do not come back unchanged: {self.found.failures:,} of {total:,}."),
-            table(["went in, from the first change", "came out"], rows) if rows else "",
+            line(summary),
+            table([say("went in, from the first change"), say("came out")], rows) if rows else "",
         )
 
     def coverage(self) -> Html:
@@ -84,8 +91,8 @@ class Report:
         with warnings.catch_warnings(action="ignore"):
             flagged = {text: located(self.tokens.tokenizer, text) for text in self.found.flagged}
         for name, ids in {
-            "unknown": self.unknown,
-            "part of a character": self.partial,
+            say("unknown"): self.unknown,
+            say("part of a character"): self.partial,
         }.items():
             sources = dict.fromkeys(
                 text[start:end][:12]
@@ -101,20 +108,22 @@ class Report:
                     join(*(join(code(each), " ") for each in list(sources)[:EXAMPLES])),
                 ]
             )
-        return table(["token", "share of all tokens", "needed for"], rows)
+        return table([say("token"), say("share of all tokens"), say("needed for")], rows)
 
     def usage(self, rare: int) -> Html:
         groups = {
-            "never": range(1),
-            f"at most {counted(rare, 'time')}": range(1, rare + 1),
-            "more often": range(rare + 1, 2**63),
+            say("never"): range(1),
+            say("at most {times}", times=counted(rare, "time")): range(1, rare + 1),
+            say("more often"): range(rare + 1, 2**63),
         }
         rows = []
         for name, counts in groups.items():
             ids = [each for each in self.texts if self.uses[each] in counts]
             rows.append([name, bar(len(ids) / len(self.texts), f"{len(ids):,}"), self.some(ids)])
-        where = "the training texts" if self.has_training else "these texts"
-        return table([f"used in {where}", "tokens", "for example"], rows)
+        where = (
+            say("used in the training texts") if self.has_training else say("used in these texts")
+        )
+        return table([where, say("tokens"), say("for example")], rows)
 
     def suspected(self, suspicion: Suspicion) -> dict[str, list[int]]:
         groups = defaultdict(list)
@@ -125,27 +134,32 @@ class Report:
         return groups
 
     def suspects(self, suspicion: Suspicion) -> Html:
-        rows = [[why, len(ids), self.some(ids)] for why, ids in self.suspected(suspicion).items()]
-        return table(["looks like", "tokens", "for example"], rows) if rows else line("None found.")
+        groups = self.suspected(suspicion)
+        rows = [[label(why), len(ids), self.some(ids)] for why, ids in groups.items()]
+        header = [say("looks like"), say("tokens"), say("for example")]
+        return table(header, rows) if rows else line(say("None found."))
 
     def score(self, targets: Mapping[str, float], suspicion: Suspicion) -> Html:
         found, suspects = self.found, sum(map(len, self.suspected(suspicion).values()))
         rows: list[tuple[str, object, str, bool]] = [
-            ("texts that do not come back", found.failures, "0", not found.failures),
-            ("suspect tokens", suspects, "0", not suspects),
+            (say("texts that do not come back"), found.failures, "0", not found.failures),
+            (say("suspect tokens"), suspects, "0", not suspects),
         ]
         for name, target in targets.items():
             if name == "rare":
                 share = sum(self.uses[each] <= RARE for each in self.texts) / len(self.texts)
-                what, limit = f"tokens used {RARE} times or fewer", f"at most {target:.0%}"
+                what = say("tokens used {count} times or fewer", count=RARE)
+                limit = say("at most {share:.0%}", share=target)
                 rows.append((what, f"{share:.1%}", limit, share <= target))
             elif found.tokens[name]:
-                ratio, what = found.sizes[name] / found.tokens[name], f"bytes per token, {name}"
-                rows.append((what, f"{ratio:.2f}", f"at least {target:g}", ratio >= target))
+                ratio = found.sizes[name] / found.tokens[name]
+                what = say("bytes per token, {kind}", kind=label(name))
+                limit = say("at least {ratio:g}", ratio=target)
+                rows.append((what, f"{ratio:.2f}", limit, ratio >= target))
             else:
-                rows.append((name, "no held-out text is of this kind", "", False))
-        drawn = [[*row, "met" if is_met else bold("MISSED")] for *row, is_met in rows]
-        return table(["measure", "now", "target", ""], drawn)
+                rows.append((label(name), say("no held-out text is of this kind"), "", False))
+        drawn = [[*row, say("met") if is_met else bold(say("MISSED"))] for *row, is_met in rows]
+        return table([say("measure"), say("now"), say("target"), ""], drawn)
 
 
 @on_copies
@@ -164,28 +178,28 @@ def report_viewer(
     """
     report = Report(tokenizer, texts, training, examine)
     sections: dict[str, Callable[[int], Html]] = {
-        "Bytes per token": lambda rare: report.efficiency(),
-        "Round trips": lambda rare: report.round_trips(difference),
-        "Unknown tokens, and characters in pieces": lambda rare: report.coverage(),
-        "Rare tokens": report.usage,
-        "Suspect tokens": lambda rare: report.suspects(suspicion),
+        say("Bytes per token"): lambda rare: report.efficiency(),
+        say("Round trips"): lambda rare: report.round_trips(difference),
+        say("Unknown tokens, and characters in pieces"): lambda rare: report.coverage(),
+        say("Rare tokens"): report.usage,
+        say("Suspect tokens"): lambda rare: report.suspects(suspicion),
     }
     if targets is not None:
-        sections = {"Targets": lambda rare: report.score(targets, suspicion)} | sections
+        sections = {say("Targets"): lambda rare: report.score(targets, suspicion)} | sections
 
     def draw(section: str, rare: int, text: str) -> Html:
         names = [section] if section in sections else sections
         ids = report.encode(text)
         own = line(
-            bold("Your text: "), counted(len(ids), "token"), line(report.tokens.draw_all(ids))
+            bold(say("Your text: ")), counted(len(ids), "token"), line(report.tokens.draw_all(ids))
         )
         parts = [line(line(bold(name)), sections[name](rare)) for name in names]
         return join(own if text else "", *parts)
 
     controls = {
-        "section": choice("Show", ["Everything", *sections]),
-        "rare": slider("Rare, up to", RARE, 1, 50),
-        "text": text_box("Your text", ""),
+        "section": choice(say("Show"), [say("Everything"), *sections]),
+        "rare": slider(say("Rare, up to"), RARE, 1, 50),
+        "text": text_box(say("Your text"), ""),
     }
     section, rare, text = controls.values()
     return Panel(draw, controls, [row(section, rare), text])

@@ -8,6 +8,7 @@ from minitok import MinitokError
 from minitok.core import wordpiece
 from minitok.core.bpe import Pair, Word, count_pairs
 from minitok.core.words import split_words
+from minitok.course.language import say
 from minitok.course.markup import Html, chips, join, table
 from minitok.course.widgets.controls import text_box
 from minitok.course.widgets.panel import Stepper
@@ -35,14 +36,14 @@ def score_frames(corpus: str, likelihood_scores: Score, likelihood_gains: Score)
     scores: list[Score] = [count_pairs, likelihood_scores, likelihood_gains]
     every = zip(*(picks(counts, score) for score in scores), strict=False)
     if not (frames := [[number, *row] for number, row in enumerate(every, 1)]):
-        raise MinitokError("There are no pairs to merge. Type a few words.")
+        raise MinitokError(say("There are no pairs to merge. Type a few words."))
     return frames
 
 
 def draw_steps(frames: list[Frame], last: int = STILL_STEPS - 1) -> Html:
-    header = ["merge", "by frequency", "by likelihood score", "by gain"]
-    note = f"The stepper stops at {MOST_MERGES} merges." * (last + 1 == MOST_MERGES)
-    return join(table(header, frames[: last + 1]), note)
+    header = [say("merge"), say("by frequency"), say("by likelihood score"), say("by gain")]
+    limit = say("The stepper stops at {count} merges.", count=MOST_MERGES)
+    return join(table(header, frames[: last + 1]), limit * (last + 1 == MOST_MERGES))
 
 
 def score_stepper(
@@ -55,5 +56,5 @@ def score_stepper(
         score_frames, likelihood_scores=likelihood_scores, likelihood_gains=likelihood_gains
     )
     return Stepper(
-        make_frames, draw_steps, draw_steps, {"corpus": text_box("Corpus", corpus, rows=2)}
+        make_frames, draw_steps, draw_steps, {"corpus": text_box(say("Corpus"), corpus, rows=2)}
     )

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from minitok import Tokenizer, models, pre_tokenizers
 from minitok.core import resizing
 from minitok.core.bpe import Pair
-from minitok.course.markup import Html, bold, counted, join, line, notice, stack, tag
+from minitok.course.language import label, say
+from minitok.course.markup import Html, bold, counted, join, line, notice, sentence, stack, tag
 from minitok.course.tokens import Tokens
 from minitok.course.widgets.controls import LABEL, make, text_box
 from minitok.course.widgets.copies import on_copies
@@ -28,8 +29,8 @@ def draw_curve(name: str, values: Sequence[float], chosen: int) -> Html:
         )
         for at, value in enumerate(values)
     ]
-    value = bold(f"{values[chosen]:,.10g}")
-    return tag("span", "margin-right:26px", stack(join(*columns), join(name, ": ", value)))
+    caption = sentence("{name}: {value}", name=label(name), value=bold(f"{values[chosen]:,.10g}"))
+    return tag("span", "margin-right:26px", stack(join(*columns), caption))
 
 
 @on_copies
@@ -49,16 +50,20 @@ def size_slider(
         tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
         ids = tokenizer.encode(text).ids
         is_right = smaller == resizing.first_tokens(vocabulary, merges, size)
+        heading = say(
+            "One column for each size, from {first:,} to {last:,}:", first=sizes[0], last=sizes[-1]
+        )
+        summary = say(
+            "{tokens}, with a vocabulary of {size:,}", tokens=counted(len(ids), "token"), size=size
+        )
         return join(
-            "" if is_right else notice("At this size, first_tokens leaves the course's path."),
-            line(f"One column for each size, from {sizes[0]:,} to {sizes[-1]:,}:")
-            if curves
-            else "",
+            "" if is_right else notice(say("At this size, first_tokens leaves the course's path.")),
+            line(heading) if curves else "",
             line(*(draw_curve(name, values, sizes.index(size)) for name, values in curves.items())),
             line(Tokens(tokenizer).draw_all(ids)),
-            line(f"{counted(len(ids), 'token')}, with a vocabulary of {size:,}"),
+            line(summary),
         )
 
-    options = {"description": "Size", "style": LABEL, "layout": {"width": "330px"}}
+    options = {"description": say("Size"), "style": LABEL, "layout": {"width": "330px"}}
     slider = make("SelectionSlider", options=list(sizes), index=len(sizes) // 2, **options)
-    return Panel(draw, {"size": slider, "text": text_box("Text", text)})
+    return Panel(draw, {"size": slider, "text": text_box(say("Text"), text)})

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from minitok.core import decoding
 from minitok.core.decoding import Stream, held_text
+from minitok.course.language import say
 from minitok.course.markup import Html, bold, code, join, line, table
 from minitok.course.tokens import AnyTokenizer, Tokens
 from minitok.course.widgets.controls import text_box
@@ -33,7 +34,7 @@ def streaming_frames(
         given_out, stream = stream_step(stream, token_id, tokenizer.decode)
         frames.append(Frame(draw([token_id]), alone, context, draw(stream.held), given_out))
     rest = held_text(stream, tokenizer.decode)
-    return [*frames, Frame(join("the end"), "", draw(stream.shown), join(), rest)]
+    return [*frames, Frame(join(say("the end")), "", draw(stream.shown), join(), rest)]
 
 
 def draw_steps(frames: list[Frame], last: int | None = None) -> Html:
@@ -42,11 +43,14 @@ def draw_steps(frames: list[Frame], last: int | None = None) -> Html:
         [step, context, token, held, given and code(given)]
         for step, (token, _, context, held, given) in list(enumerate(shown))[-MOST_ROWS:]
     ]
+    limit = say("Only the last {count} steps are drawn.", count=MOST_ROWS)
     return join(
-        line(bold("Each id decoded alone: "), code("".join(frame.alone for frame in shown))),
-        line(bold("The stream so far: "), code("".join(frame.given_out for frame in shown))),
-        line(f"Only the last {MOST_ROWS} steps are drawn.") if len(rows) < len(shown) else "",
-        table(["step", "context", "arrives", "held back", "given out"], rows),
+        line(bold(say("Each id decoded alone: ")), code("".join(frame.alone for frame in shown))),
+        line(bold(say("The stream so far: ")), code("".join(frame.given_out for frame in shown))),
+        line(limit) if len(rows) < len(shown) else "",
+        table(
+            [say("step"), say("context"), say("arrives"), say("held back"), say("given out")], rows
+        ),
     )
 
 
@@ -56,4 +60,4 @@ def streaming_stepper(
 ) -> Stepper[Frame]:
     """Step through the text's ids, beside what decoding each one alone would show."""
     make_frames = partial(streaming_frames, tokenizer=tokenizer, stream_step=stream_step)
-    return Stepper(make_frames, draw_steps, draw_steps, {"text": text_box("Reply", text)})
+    return Stepper(make_frames, draw_steps, draw_steps, {"text": text_box(say("Reply"), text)})

@@ -8,7 +8,8 @@ from minitok.core import templates
 from minitok.core.cleaning import nfkc
 from minitok.core.templates import Slot
 from minitok.core.tokenizer import nothing_added
-from minitok.course.markup import Html, bold, chip, grid, join, line, notice
+from minitok.course.language import say
+from minitok.course.markup import Html, bold, chip, grid, join, line, notice, sentence
 from minitok.course.tokens import AnyTokenizer, Tokens, special_ids
 from minitok.course.widgets.controls import checkbox, text_box
 from minitok.course.widgets.copies import on_copies, snapshot
@@ -38,9 +39,8 @@ def template_editor(
     """The template may use $A, $B and the tokenizer's special tokens."""
     special = {token: [token_id] for token, token_id in special_ids(tokenizer).items()}
     versions = {as_text: Tokens(copy_of(tokenizer, as_text)) for as_text in (False, True)}
-    labels = grid(
-        [[(name, 1)] for name in (chip("token", "special"), "id", "type id", "special mask")]
-    )
+    names = chip(say("token"), "special"), "id", say("type id"), say("special mask")
+    labels = grid([[(name, 1)] for name in names])
 
     def draw(template: str, first: str, second: str, as_text: bool) -> Html:
         texts = {"$A": first, "$B": second}
@@ -53,21 +53,27 @@ def template_editor(
         ]
         for name, _ in slots:
             if name not in contents:
-                return notice(f"{name} has no id. The template can use: {' '.join(contents)}")
+                return notice(
+                    say(
+                        "{name} has no id. The template can use: {names}",
+                        name=name,
+                        names=" ".join(contents),
+                    )
+                )
         columns = []
         for token_id, type_id, masked in zip(*fill_template(slots, contents), strict=True):
             box = versions[False].draw(token_id)
             columns.append(grid([[(cell, 1)] for cell in (box, token_id, type_id, masked)]))
         return join(
-            line("Filling ", bold(template)),
+            line(sentence("Filling {template}", template=bold(template))),
             line(labels, *columns),
-            line("A double border marks a special token's id, wherever it came from."),
+            line(say("A double border marks a special token's id, wherever it came from.")),
         )
 
     controls = {
-        "template": text_box("Template", template),
-        "first": text_box("Text A", first),
-        "second": text_box("Text B", second),
-        "as_text": checkbox("Treat typed special tokens as ordinary text"),
+        "template": text_box(say("Template"), template),
+        "first": text_box(say("Text A"), first),
+        "second": text_box(say("Text B"), second),
+        "as_text": checkbox(say("Treat typed special tokens as ordinary text")),
     }
     return Panel(draw, controls)

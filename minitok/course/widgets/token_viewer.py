@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from minitok import Tokenizer
+from minitok.course.language import say
 from minitok.course.markup import Html, chip, counted, join, line, stack
 from minitok.course.tokens import Tokens
 from minitok.course.widgets.controls import text_box
@@ -20,7 +21,11 @@ def token_viewer(
     def draw(text: str) -> Html:
         ids = tokenizer.encode(text).ids
         boxes = map(chip, token_texts(text)) if token_texts else map(tokens.draw, ids)
-        sizes = line(counted(len(text), "character"), ", ", counted(len(ids), "token"))
-        return join(line(*map(stack, boxes, ids)), sizes)
+        sizes = say(
+            "{characters}, {tokens}",
+            characters=counted(len(text), "character"),
+            tokens=counted(len(ids), "token"),
+        )
+        return join(line(*map(stack, boxes, ids)), line(sizes))
 
-    return Panel(draw, {"text": text_box("Text", text, rows=2)})
+    return Panel(draw, {"text": text_box(say("Text"), text, rows=2)})

@@ -10,6 +10,7 @@ from minitok import MinitokError
 from minitok.core import pair_index
 from minitok.core.bpe import starting_vocabulary, train_bpe
 from minitok.core.words import split_words
+from minitok.course.language import say
 from minitok.course.markup import (
     Html,
     bold,
@@ -51,7 +52,9 @@ def touch_frames(corpus: str, pop_best: Callable[..., str | None]) -> list[Frame
 
     for right in train_bpe(counts, start, len(start) + MOST_MERGES)[1]:
         if (pair := pop_best(heap, index.counts) or "") not in index.places:
-            raise MinitokError(f"pop_best gave no pair that occurs, where {right} was due.")
+            raise MinitokError(
+                say("pop_best gave no pair that occurs, where {right} was due.", right=right)
+            )
         before, visited = Counter(index.counts), set(index.places[pair])
         tokens.append("".join(spell(pair)))
         for made in pair_index.merge_indexed(index, pair, chr(len(tokens) - 1)):
@@ -66,7 +69,7 @@ def touch_frames(corpus: str, pop_best: Callable[..., str | None]) -> list[Frame
             Frame(spell(pair), list(map(spell, words)), visited, changes, len(+before), is_right)
         )
     if not frames:
-        raise MinitokError("There are no pairs to merge. Type a few words.")
+        raise MinitokError(say("There are no pairs to merge. Type a few words."))
     return frames
 
 
@@ -84,14 +87,22 @@ def draw_frame(frames: list[Frame], step: int) -> Html:
     changes = [
         group(stack(chips(pair), f"{before} → {after}")) for pair, before, after in frame.changes
     ]
+    visits = say(
+        "It visits {count} of {words}, in boxes.",
+        count=len(frame.visited),
+        words=counted(len(frame.words), "word"),
+    )
+    pairs = counted(frame.pairs, "pair")
     return join(
-        notice(f"At merge {wrong[0]}, pop_best leaves the course's path.") if wrong else "",
-        line(bold(f"Merge {step + 1}: "), chips(frame.pair)),
-        line(f"It visits {len(frame.visited)} of {counted(len(frame.words), 'word')}, in boxes."),
-        line(*words, f"and {left_out:,} more" * bool(left_out)),
-        line(f"Of the counts of {counted(frame.pairs, 'pair')}, only these change:"),
+        notice(say("At merge {number}, pop_best leaves the course's path.", number=wrong[0]))
+        if wrong
+        else "",
+        line(bold(say("Merge {number}: ", number=step + 1)), chips(frame.pair)),
+        line(visits),
+        line(*words, say("and {count:,} more", count=left_out) * bool(left_out)),
+        line(say("Of the counts of {pairs}, only these change:", pairs=pairs)),
         line(*changes),
-        f"The stepper stops at {MOST_MERGES} merges." * (step + 1 == MOST_MERGES),
+        say("The stepper stops at {count} merges.", count=MOST_MERGES) * (step + 1 == MOST_MERGES),
     )
 
 
@@ -99,6 +110,6 @@ def touch_stepper(
     corpus: str, pop_best: Callable[..., str | None] = pair_index.pop_best
 ) -> Stepper[Frame]:
     """Train with the index, and show the words and counts that each merge has to look at."""
-    inputs = {"corpus": text_box("Corpus", corpus, rows=2)}
+    inputs = {"corpus": text_box(say("Corpus"), corpus, rows=2)}
     make_frames = partial(touch_frames, pop_best=pop_best)
     return Stepper(make_frames, draw_frame, lambda frames: draw_frame(frames, 0), inputs)

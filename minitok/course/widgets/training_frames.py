@@ -8,6 +8,7 @@ from minitok.core import bpe
 from minitok.core.bpe import Pair, Word
 from minitok.core.words import split_words
 from minitok.course.guard import explain
+from minitok.course.language import say
 
 MOST_MERGES = 100
 
@@ -57,14 +58,21 @@ def count_departure(frame: Frame) -> str:
     right = bpe.count_pairs(dict(frame.words))
     for pair in [*right, *frame.pair_counts]:
         if frame.pair_counts[pair] != right[pair]:
-            return f"count_pairs gives {frame.pair_counts[pair]} for {pair}, not {right[pair]}."
+            return say(
+                "count_pairs gives {got} for {pair}, not {right}.",
+                got=frame.pair_counts[pair],
+                pair=pair,
+                right=right[pair],
+            )
     return ""
 
 
 def merge_departure(frame: Frame, pair: Pair, merged: list[tuple[Word, int]]) -> str:
     if pair != (right_pair := bpe.best_pair(frame.pair_counts, frame.vocabulary)):
-        return f"best_pair picks {pair}, not {right_pair}."
+        return say("best_pair picks {got}, not {right}.", got=pair, right=right_pair)
     for (word, _), (got, _) in zip(frame.words, merged, strict=True):
         if got != (right := bpe.merge_pair(word, pair)):
-            return f"merge_pair turns {word} into {got}, not {right}."
+            return say(
+                "merge_pair turns {word} into {got}, not {right}.", word=word, got=got, right=right
+            )
     return ""

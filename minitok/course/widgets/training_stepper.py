@@ -7,6 +7,7 @@ from typing import Any
 
 from minitok.core import bpe
 from minitok.core.bpe import Pair, Word
+from minitok.course.language import say
 from minitok.course.markup import (
     Html,
     bold,
@@ -16,6 +17,7 @@ from minitok.course.markup import (
     join,
     line,
     notice,
+    sentence,
     table,
     tag,
     visible,
@@ -55,8 +57,9 @@ def draw_words(frame: Frame, pair: Pair | None) -> Html:
         [draw_word(word, pair), tag("span", "white-space:nowrap", f"× {count}")]
         for word, count in sorted(chosen, key=words.index)
     ]
-    more = [[f"and {len(words) - MOST_WORDS} more", ""]] if len(words) > MOST_WORDS else []
-    return table(["words", ""], [*rows, *more])
+    left_out = len(words) - MOST_WORDS
+    more = [[say("and {count} more", count=left_out), ""]] if left_out > 0 else []
+    return table([say("words"), ""], [*rows, *more])
 
 
 def draw_pairs(frame: Frame) -> Html:
@@ -71,50 +74,61 @@ def draw_pairs(frame: Frame) -> Html:
         is_next = pair == frame.next_pair
         width = 90 * counts[pair] // max(*counts.values(), 1)
         bar = tag("span", f"display:inline-block;height:10px;width:{width}px;background:#6c86ab")
-        note = ("◀ next, wins the tie" if tied else "◀ next") if is_next else "tie" * (pair in tied)
+        pointer = say("◀ next, wins the tie") if tied else say("◀ next")
+        note = pointer if is_next else say("tie") * (pair in tied)
         boxes = chips(pair, "marked" if is_next else "plain")
         rows.append(
             [boxes, ", ".join(map(str, ids(pair))), join(bar, f" {counts[pair]}"), bold(note)]
         )
     if hidden := len(set(tied) - set(leading[:MOST_PAIRS])):
-        rows.append(["", "", "", f"and {hidden} more in the tie"])
-    return table(["leading pairs", "ids", "count", ""], rows)
+        rows.append(["", "", "", say("and {count} more in the tie", count=hidden)])
+    return table([say("leading pairs"), say("ids"), say("count"), ""], rows)
 
 
 def draw_merges(merges: list[Pair]) -> Html:
     items: list[object] = [group(f"{step}. ", chips(pair)) for step, pair in enumerate(merges, 1)]
-    return line(bold("Merges so far: "), *(items or ["none"]))
+    return line(bold(say("Merges so far: ")), *(items or [say("none")]))
 
 
 def draw_departure(frames: list[Frame]) -> Html:
     for step, frame in enumerate(frames):
         if frame.departure:
             return notice(
-                f"At step {step} these functions leave the course's path: {frame.departure}"
+                say(
+                    "At step {step} these functions leave the course's path: {departure}",
+                    step=step,
+                    departure=frame.departure,
+                )
             )
         if frame.error:
-            return notice(f"At step {step}: {frame.error}")
+            return notice(say("At step {step}: {error}", step=step, error=frame.error))
     return join()
 
 
 def draw_frame(frames: list[Frame], step: int, hide_next: bool = False) -> Html:
     frame = frames[step]
     if not frame.words:
-        return line("Type a few words into the corpus.")
+        return line(say("Type a few words into the corpus."))
     if frame.next_pair is None:
-        limit = f"The stepper stops at {MOST_MERGES} merges."
+        limit = say("The stepper stops at {count} merges.", count=MOST_MERGES)
         beside = line(
-            frame.error or (limit if step == MOST_MERGES else "No pair is left to merge.")
+            frame.error or (limit if step == MOST_MERGES else say("No pair is left to merge."))
         )
     else:
         beside = (
-            line("Which pair is next? Pick one, then Check.") if hide_next else draw_pairs(frame)
+            line(say("Which pair is next? Pick one, then Check."))
+            if hide_next
+            else draw_pairs(frame)
         )
     column = partial(tag, "div", "display:inline-block;vertical-align:top;margin-right:24px")
-    sizes = f" · vocabulary: {len(frame.vocabulary)} · tokens in the corpus: {token_count(frame)}"
+    sizes = say(
+        "vocabulary: {size} · tokens in the corpus: {count}",
+        size=len(frame.vocabulary),
+        count=token_count(frame),
+    )
     return join(
         draw_departure(frames),
-        line(bold(f"Step {step} of {len(frames) - 1}"), sizes),
+        line(bold(say("Step {step} of {last}", step=step, last=len(frames) - 1)), " · ", sizes),
         column(draw_words(frame, None if hide_next else frame.next_pair)),
         column(beside),
         draw_merges(frame.merges),
@@ -127,36 +141,46 @@ def draw_all(frames: list[Frame]) -> Html:
         pair = frame.next_pair
         words = [group(draw_word(word, pair)) for word, _ in frame.words[:4]]
         words.append(join("…" * (len(frame.words) > 4)))
-        count = f" × {frame.pair_counts[pair]}" + ", a tie" * bool(rivals(frame)) if pair else ""
-        made = join(chip("".join(pair)), count) if pair else "none"
+        count = frame.pair_counts[pair] if pair else 0
+        times = say("{count}, a tie", count=count) if rivals(frame) else count
+        made = join(chip("".join(pair)), " × ", times) if pair else say("none")
         rows.append([step, join(*words), made, len(frame.vocabulary), token_count(frame)])
-    header = ["step", "words", "next merge", "vocabulary", "tokens"]
-    more = f"And so on, to step {len(frames) - 1}." * (len(frames) > STILL_STEPS)
+    header = [say("step"), say("words"), say("next merge"), say("vocabulary"), say("tokens")]
+    more = say("And so on, to step {last}.", last=len(frames) - 1) * (len(frames) > STILL_STEPS)
     return join(draw_departure(frames), table(header, rows), more)
 
 
 def judge_guess(frame: Frame, guess: Pair) -> Html:
     count = frame.pair_counts[guess]
     if guess == frame.next_pair:
-        verdict = f"Right: its count is {count}."
+        verdict = say("Right: its count is {count}.", count=count)
     elif guess in rivals(frame):
-        verdict = f"Close: its count of {count} is the highest, but it loses the tie."
-    else:
-        verdict = (
-            f"Not this time: its count is {count}, and {max(frame.pair_counts.values())} wins."
+        verdict = say(
+            "Close: its count of {count} is the highest, but it loses the tie.", count=count
         )
-    return line("You picked ", chips(guess), ". ", bold(verdict), " Press Forward to go on.")
+    else:
+        best = max(frame.pair_counts.values())
+        verdict = say(
+            "Not this time: its count is {count}, and {best} wins.", count=count, best=best
+        )
+    return line(
+        sentence(
+            "You picked {pair}. {verdict} Press Forward to go on.",
+            pair=chips(guess),
+            verdict=bold(verdict),
+        )
+    )
 
 
 class TrainingStepper(Stepper[Frame]):
     """A stepper that can hide the next merge until the learner has guessed it."""
 
     def __init__(self, corpus: str, make_frames: Callable[..., list[Frame]], guess: bool) -> None:
-        self.guessing = checkbox("Guess first", guess)
-        self.guess, self.check = choice("Your guess", []), button("Check")
+        self.guessing = checkbox(say("Guess first"), guess)
+        self.guess, self.check = choice(say("Your guess"), []), button(say("Check"))
         self.guessing.observe(self.show_step, "value")
         self.check.on_click(self.reveal)
-        inputs = {"corpus": text_box("Corpus", corpus, rows=2)}
+        inputs = {"corpus": text_box(say("Corpus"), corpus, rows=2)}
         guess_row = row(self.guessing, self.guess, self.check)
         super().__init__(make_frames, self.ask, draw_all, inputs, [guess_row])
 

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from minitok.course.markup import Html, chip, counted, join, line
+from minitok.course.language import say
+from minitok.course.markup import Html, chip, counted, join, line, sentence
 from minitok.course.widgets.controls import text_box
 from minitok.course.widgets.panel import Stepper
 from minitok.errors import MinitokError
@@ -18,17 +19,24 @@ class Place(NamedTuple):
     step: int
 
 
+def departure_of(got: object, right: object) -> str:
+    note = say("This function gives {got}, but the steps give {right}.", got=got, right=right)
+    return "" if got == right else note
+
+
 def heading(place: Place, longest: int) -> Html:
     words, left_out = place.words, len(place.words) - MOST_WORDS
     boxes = [
         chip(word, "marked" if at == place.number else "plain")
         for at, word in enumerate(words[:MOST_WORDS])
     ]
-    more = f" and {counted(left_out, 'more word')}, left out" * (left_out > 0)
+    which = sentence("Word {number} of {words}", number=place.number + 1, words=join(*boxes))
+    more = " " + say("and {words}, left out", words=counted(left_out, "more word"))
+    limit = say("Only the first {count} characters of this word are used.", count=longest)
     is_long = len(words[place.number]) > longest
     return join(
-        line(f"Word {place.number + 1} of ", *boxes, more) if len(words) > 1 else "",
-        line(f"Only the first {longest} characters of this word are used.") if is_long else "",
+        line(which, more * (left_out > 0)) if len(words) > 1 else "",
+        line(limit) if is_long else "",
     )
 
 
@@ -41,7 +49,7 @@ def word_stepper(
 ) -> Stepper[Place]:
     def make_frames(word: str) -> list[Place]:
         if not (words := cut(word)):
-            raise MinitokError("Type a word, or a few.")
+            raise MinitokError(say("Type a word, or a few."))
         frames = [word_frames(each[:longest]) for each in words[:MOST_WORDS]]
         return [
             Place(words, number, own, step)
@@ -55,4 +63,4 @@ def word_stepper(
     def still(places: list[Place]) -> Html:
         return draw(places, len(places[0].frames) - 1)
 
-    return Stepper(make_frames, draw, still, {"word": text_box("Word", text)})
+    return Stepper(make_frames, draw, still, {"word": text_box(say("Word"), text)})
