@@ -3,6 +3,7 @@
 python run.py              open the course in JupyterLab
 python run.py test         run the tests
 python run.py book         build the course as a web site, in book/
+python run.py site         build the book with every notebook live in the browser, in site/
 python run.py COMMAND ...  minitok's package, doctor, grade, start, reset, update, teach or build
 
 Further arguments go to JupyterLab, to pytest or to the command.
@@ -19,6 +20,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(SCRIPTS / "python")
+EXTRAS = {"test": "course,test,book", "book": "course,test,book", "site": "course,book,site"}
 COMMANDS = ("build", "doctor", "grade", "package", "reset", "start", "teach", "update")
 
 
@@ -54,8 +56,8 @@ def set_up(extras: str = "course,test,book") -> None:
 def command(arguments: list[str]) -> list[str]:
     if arguments[:1] == ["test"]:
         return [PYTHON, "-m", "pytest", "-n", "2", *arguments[1:]]
-    if arguments[:1] == ["book"]:
-        return [PYTHON, "-m", "tools.book", *arguments[1:]]
+    if arguments[:1] in (["book"], ["site"]):
+        return [PYTHON, "-m", f"tools.{arguments[0]}", *arguments[1:]]
     if arguments and arguments[0] in COMMANDS:
         return [str(SCRIPTS / "minitok"), *arguments]
     return [str(SCRIPTS / "minitok"), "start", ".", *arguments]
@@ -65,9 +67,9 @@ def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 (this file is how an older Python finds out)
         sys.exit("minitok needs Python 3.11 or later.")
     name = arguments[0] if arguments and not arguments[0].startswith("--") else ""
-    if name not in ("", "test", "book", *COMMANDS) or arguments == ["--help"]:
+    if name not in ("", *EXTRAS, *COMMANDS) or arguments == ["--help"]:
         sys.exit(__doc__)
-    set_up("course,test,book" if name in ("test", "book") else "course")
+    set_up(EXTRAS.get(name, "course"))
     environment = {**os.environ, "PATH": f"{SCRIPTS}{os.pathsep}{os.environ.get('PATH', '')}"}
     folder = None if name in COMMANDS else ROOT
     process = subprocess.Popen(command(arguments), cwd=folder, env=environment)

@@ -77,7 +77,8 @@ def wait_for_address(home: Path) -> str:
 @contextmanager
 def chromium_page() -> Iterator[Page]:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_CHROMIUM)
+        options = [*QUIET_CHROMIUM, "--host-resolver-rules=MAP classroom.test 127.0.0.1"]
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=options)
         page = browser.new_page(viewport={"width": 1024, "height": 900})
         page.set_default_timeout(120_000)
         yield page

@@ -22,26 +22,6 @@ KERNEL = "share/jupyter/labextensions/@jupyterlite/pyodide-kernel-extension/stat
 # JupyterLite installs each of these unless it has been loaded, so here they are names for ours.
 KERNEL_NEEDS = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
 STARTUP = "/lib/python3.14/site-packages/startup.py"
-# Compiling is most of the time that a start takes, so what a start imports is compiled here.
-PRECOMPILE = """
-import importlib.util, marshal, pathlib, sys, zipfile
-sys.dont_write_bytecode = True
-sys.path.append("/work/packages")
-import piplite, pyodide_kernel, ipywidgets, tqdm.auto, minitok.course.browser.kernel
-sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
-with zipfile.ZipFile("/work/python_stdlib.zip", "a", zipfile.ZIP_DEFLATED) as stdlib:
-    for file in {getattr(each, "__dict__", {}).get("__file__") or "" for each in sys.modules.values()}:
-        top, name = file.partition(".zip/")[::2] if ".zip/" in file else file.partition("packages/")[::2]
-        if name.endswith(".py"):
-            source = stdlib.read(name) if top != "/work/" else pathlib.Path(file).read_bytes()
-            code = compile(source, file, "exec", dont_inherit=True)
-            content = importlib.util.MAGIC_NUMBER + b"\\1" + bytes(11) + marshal.dumps(code)
-            if top != "/work/":
-                stdlib.writestr(name + "c", content)
-            else:
-                (path := pathlib.Path(importlib.util.cache_from_source(file))).parent.mkdir(exist_ok=True)
-                path.write_bytes(content)
-"""
 
 
 def files_in(folder: Path, top: Path) -> Files:
@@ -66,7 +46,7 @@ def precompiled(files: Files, stdlib: Path) -> Files:
         with ZipFile(work / "all.zip") as archive:
             archive.extractall(work / "packages")
         shutil.move(stdlib, work / stdlib.name)
-        in_pyodide(PRECOMPILE, work)
+        in_pyodide(Path(__file__).with_name("precompile.py").read_text("utf-8"), work)
         shutil.move(work / stdlib.name, stdlib)
         return files_in(work / "packages", work / "packages")
 

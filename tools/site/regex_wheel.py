@@ -5,11 +5,14 @@ import tarfile
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import ZipFile, is_zipfile
 
+from minitok.errors import MinitokError
 from tools.notebook_files import CACHE
 from tools.site.programs import PLATFORM, call, in_pyodide, pip_download
 
 REGEX = f"regex-{version('regex')}"
+MODULE = "regex/_regex.cpython-314-wasm32-emscripten.so"
 COMPILED = CACHE / f"{REGEX}-{PLATFORM}.zip"
 # conda-forge's Python has the headers, but its pyconfig.h describes this machine and not Pyodide.
 PYCONFIG = """
@@ -20,10 +23,16 @@ with open("/work/include/pyconfig.h", "w") as file:
             print("#define", name, value, file=file)
 """
 # emcc would link with a binaryen that is too old for Pyodide, so the linker is called directly.
-LINK = """wasm-ld --experimental-pic -shared --import-memory --unresolved-symbols=import-dynamic
+LINK = f"""wasm-ld --experimental-pic -shared --import-memory --unresolved-symbols=import-dynamic
 --no-export-dynamic --export=PyInit__regex --export-if-defined=__wasm_call_ctors
 --export-if-defined=__wasm_apply_data_relocs _regex.o _regex_unicode.o
--o wheel/regex/_regex.cpython-314-wasm32-emscripten.so"""
+-o wheel/{MODULE}"""
+
+
+def require_regex(wheel: Path) -> Path:
+    if not is_zipfile(wheel) or MODULE not in ZipFile(wheel).namelist():
+        raise MinitokError(f"{wheel} is no wheel of `regex` for Pyodide: it should hold {MODULE}.")
+    return wheel
 
 
 def compiled_regex() -> Path:

@@ -58,4 +58,5 @@ class FromTheShelf:
     """The last place where Python looks for a package."""
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        return PathFinder.find_spec(name, [str(fetched(name))]) if name in shelf() else None
+        package = "protobuf" if name == "google" else name
+        return PathFinder.find_spec(name, [str(fetched(package))]) if package in shelf() else None

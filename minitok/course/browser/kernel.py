@@ -1,11 +1,12 @@
 """What the site's kernel does before its first cell: stand-ins, their labels, and saved outputs."""
 
-import ast
 import json
 import pickle
 import sys
 from functools import cache, partial
 from typing import Any
+
+import regex
 
 from minitok.course import markup
 from minitok.course.browser.fetching import FromTheShelf, fetched, shelf
@@ -29,15 +30,8 @@ AS_SAVED = (
 
 
 def cell_key(source: str) -> str:
-    """The same for cells that differ only in comments and layout."""
-    try:
-        return digest(ast.dump(ast.parse(source)))
-    except (SyntaxError, ValueError):
-        return ""
-
-
-def stand_in_for(tapes: dict[str, Tape]) -> dict[str, Any]:
-    return {name: StandIn(tape, name, name, None) for name, tape in tapes.items()}
+    """The same in every Python and language: it goes by neither syntax trees nor comments."""
+    return digest("".join(regex.sub(r"(?m)(^|  )#.*", "", source).split()))
 
 
 def label(text: str) -> None:
@@ -86,7 +80,8 @@ def start() -> None:
             label(REPLAYED.format(library=library))
 
     sys.meta_path.append(FromTheShelf())
-    sys.modules.update(stand_in_for(tapes))
+    stand_ins: dict[str, Any] = {name: StandIn(tapes[name], name, name, None) for name in tapes}
+    sys.modules.update(stand_ins)
     shell.Completer.use_jedi = False  # which is large and slow; IPython's own completion stays
     shell.input_transformers_cleanup.append(without_skipped)
     shell.set_custom_exc((NotRecorded,), explain)

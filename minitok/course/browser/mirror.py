@@ -1,7 +1,7 @@
 """The learner's files, for a kernel that has no drive.
 
 A browser gives JupyterLite its drive only on https or localhost, and a classroom's server is often
-neither. There the page calls `bring` before each cell, and answers with the files that have changed.
+neither. There the page calls `bring` before each cell, and answers with the changed files.
 """
 
 import asyncio

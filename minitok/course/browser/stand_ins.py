@@ -9,7 +9,9 @@ import hashlib
 import io
 import pickle
 from collections.abc import Callable, Iterator, Mapping
+from os.path import isfile
 from pathlib import Path
+from tempfile import gettempdir
 from typing import Any, NamedTuple
 
 PLOTTING = "minitok.course.plotting"
@@ -29,7 +31,7 @@ class Objects(NamedTuple):
 
 
 class Tape:
-    """One library's answers, and for each chain of names such as `Tokenizer().encode()` its kind."""
+    """One library's answers, and the kind of each chain, such as `Tokenizer().encode()`."""
 
     def __init__(self, library: str, load: Callable[[], Any] = lambda: ({}, {})) -> None:
         self.library, self.load, self.is_used = library, load, False
@@ -48,12 +50,16 @@ class Tape:
         return kinds[chain], None, None  # so that the name is bound, and only its use is refused
 
 
+def is_path(text: str) -> bool:
+    return text.startswith(f"{gettempdir()}/") or (text.startswith("/") and isfile(text))  # noqa: PTH113
+
+
 def canonical(value: Any) -> Any:
     """The same for arguments that mean the same, on any machine."""
     match value:
         case StandIn():
             return value._made, sorted(value._changes)
-        case str() if not (value.startswith("/") and len(value) < 250 and Path(value).is_file()):
+        case str() if not is_path(value):
             return value
         case int() | bytes() | None:
             return value

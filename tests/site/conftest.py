@@ -1,0 +1,32 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import ROOT
+from tools.browser import chromium_page
+from tools.site.visiting import served
+
+
+@pytest.fixture(scope="session")
+def site():
+    assert (ROOT / "site/index.html").exists(), "First run: python run.py site"
+    with served(ROOT / "site") as served_site:
+        yield served_site
+
+
+@pytest.fixture(scope="session")
+def browser():
+    expect.set_options(timeout=90_000)
+    with chromium_page() as page:
+        yield page.context.browser
+
+
+@pytest.fixture
+def page(browser, site):
+    """In a browser that has never seen the site, and that may ask nothing of anyone else."""
+    context, asked = browser.new_context(viewport={"width": 1200, "height": 900}), []
+    context.set_default_timeout(120_000)
+    context.on("request", lambda request: asked.append(request.url))
+    yield context.new_page()
+    context.close()
+    ours = (site[0], site[0].replace("127.0.0.1", "classroom.test"), "blob:", "data:")
+    assert asked and not [url for url in asked if not url.startswith(ours)]

@@ -1,0 +1,143 @@
+"""What a learner does on the site, from the book's page to a graded zip."""
+
+import gzip
+import subprocess
+import sys
+from zipfile import ZipFile
+
+import pytest
+from playwright.sync_api import expect
+
+from minitok.course import texts
+from minitok.course.command_line import main
+from tests.support import ROOT
+from tools.site.visiting import NOTEBOOK, open_live, run_live, wait_for_notebook
+
+EXERCISES = "exercises/02_learning_merges.ipynb"
+WRONG = "def count_pairs(words): return {}"
+RIGHT = (
+    "def count_pairs(words): "
+    "return Counter(pair for w in words for pair in [*zip(w, w[1:])] * words[w])  # mine"
+)
+
+
+def shown(page):
+    return page.locator(".jp-NotebookPanel:visible .jp-Notebook")
+
+
+def go_to(page, words):
+    """Only the cells in view are drawn."""
+    page.evaluate(
+        f"""async words => {{
+            const notebook = {NOTEBOOK}.content;
+            const has = cell => cell.model.type == "code" && cell.model.sharedModel.source.includes(words);
+            await notebook.scrollToItem(notebook.activeCellIndex = notebook.widgets.findIndex(has));
+        }}""",  # noqa: E501
+        words,
+    )
+    return shown(page).locator(".jp-Cell.jp-mod-active")
+
+
+def run_cell(page, words, typed=None):
+    cell = go_to(page, words)
+    if typed:
+        cell.locator(".cm-content").click()
+        page.keyboard.press("ControlOrMeta+a")
+        page.keyboard.insert_text(typed)
+    page.evaluate("jupyterapp.commands.execute('notebook:run-cell')")
+    return cell.locator(".jp-OutputArea")
+
+
+def downloaded(page, output, folder):
+    with page.expect_download() as download:
+        output.get_by_text(".zip").click()
+    download.value.save_as(path := folder / download.value.suggested_filename)
+    return path
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "classroom.test"])  # the second is not "secure"
+def test_from_the_book_to_an_answer_that_lasts(page, site, host, tmp_path, capsys):
+    page.goto(address := site[0].replace("127.0.0.1", host))
+    page.get_by_role("main").get_by_role("link", name="2. Learning merges").click()
+    page.get_by_role("link", name="Open this notebook live").click()
+    wait_for_notebook(page)
+    expect(page.get_by_text("Starting Python in your browser")).to_be_visible()
+    assert page.evaluate("isSecureContext") == (host == "127.0.0.1")
+    go_to(page, "widgets.training_stepper(")
+    page.evaluate("jupyterapp.commands.execute('notebook:run-all-above')")
+    stepper = run_cell(page, "widgets.training_stepper(")
+    stepper.get_by_label("Corpus").fill("潮水 潮水 <b>")
+    stepper.get_by_role("button", name="Forward").click()
+    expect(stepper).to_contain_text("Merges so far: 1. 潮水")
+    expect(page.get_by_text("Starting Python in your browser")).to_be_hidden()
+    page.wait_for_function(f"!{NOTEBOOK}.model.dirty")
+    page.reload()
+    wait_for_notebook(page)
+    expect(go_to(page, "widgets.training_stepper(")).to_contain_text("A still picture")
+
+    open_live(page, address, EXERCISES)
+    run_cell(page, "import check")
+    run_cell(page, "def count_pairs", WRONG)
+    expect(run_cell(page, 'check("count_pairs"')).to_contain_text("count_pairs: not yet")
+    run_cell(page, "def count_pairs", RIGHT)
+    expect(run_cell(page, 'check("count_pairs"')).to_contain_text("count_pairs: passed")
+    page.wait_for_function(f"!{NOTEBOOK}.model.dirty")  # nobody presses Save
+    page.reload()
+    wait_for_notebook(page)
+    expect(go_to(page, "def count_pairs")).to_contain_text("# mine")
+
+    open_live(page, address, "your_work.ipynb")
+    handed_in = downloaded(page, run_cell(page, "download_notebooks("), tmp_path)
+    package = ZipFile(downloaded(page, run_cell(page, "download_package("), tmp_path))
+    assert b"# mine" in package.read("my_tokenizer/my_tokenizer/bpe.py")
+    package.extractall(tmp_path)
+    trial = "import my_tokenizer as it; it.train(['low lower'], vocab_size=258)"
+    subprocess.run([sys.executable, "-c", trial], cwd=tmp_path / "my_tokenizer", check=True)
+    if host == "127.0.0.1":
+        assert main(["grade", str(handed_in), "--csv", str(tmp_path / "marks.csv")]) == 0
+        assert "count_pairs" in (tmp_path / "marks.csv").read_text("utf-8-sig")
+
+
+def test_the_capstone_takes_an_uploaded_file(page, site, tmp_path):
+    lines = texts.addresses(1900, 1901)[0].replace(". ", ".\n")
+    (path := tmp_path / "我的 text.txt.gz").write_bytes(gzip.compress(lines.encode()))
+    open_live(page, site[0], "notebooks/18_capstone.ipynb")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_title("Upload Files").click()
+    chooser.value.set_files(path)
+    expect(page.locator(".jp-DirListing")).to_contain_text(path.name)
+    page.evaluate(
+        f"""name => {{
+            const cell = {NOTEBOOK}.model.cells.get(1).sharedModel;
+            cell.source = cell.source.replace("texts.sample_corpus()", JSON.stringify(name));
+        }}""",
+        path.name,
+    )
+    outputs = [output for cell in run_live(page) for output in cell["outputs"]]
+    assert not [output for output in outputs if output["output_type"] == "error"]
+    assert "Saved in my_tokenizers/我的 text_" in str(outputs)
+    assert "transformers does not run in a browser, and has no recording" in str(outputs)
+
+
+def test_ids_that_differ_from_the_recorded_ones_are_not_called_equal(page, site):
+    open_live(page, site[0], "notebooks/00_start.ipynb")
+    run_cell(page, "preview_tokenizer()")
+    comparison = run_cell(page, "import tokenizers")
+    expect(comparison).to_contain_text("True")
+    expect(comparison).to_contain_text("Recorded: tokenizers does not run in a browser")
+    run_cell(page, "encoding.offsets", "type(encoding := tokenizer.encode('a')).ids = []")
+    expect(run_cell(page, "import tokenizers")).to_contain_text("False")
+
+
+def test_chapter_0_fetches_nothing_large_that_it_does_not_need(page, site):
+    site[1].clear()
+    open_live(page, site[0], "notebooks/00_start.ipynb")
+    expect(run_cell(page, "preview_tokenizer()").get_by_label("Text")).to_be_visible()
+    zips = {path.rpartition("/")[2].partition("-")[0] for path, _ in site[1] if ".zip" in path}
+    assert zips == {"python_stdlib.zip", "start", "nothing"}
+
+
+def test_the_licences_are_there():
+    page = (ROOT / "site/licences.html").read_text("utf-8")
+    for words in ("openai-community/gpt2: mit", "Tekken", "Mozilla Public", "regex/", "numpy-"):
+        assert words in page

@@ -1,0 +1,34 @@
+"""Every chapter and solution gives, in the site's own Python, what it gives when installed."""
+
+import pytest
+
+from minitok.course.cells import notebooks_in
+from tests.support import ROOT
+from tools.notebook_files import read_notebook
+from tools.site.visiting import open_live, run_live
+
+PATHS = notebooks_in(ROOT / "notebooks") + notebooks_in(ROOT / "solutions")
+
+
+def texts(cell):
+    for output in cell["outputs"]:
+        assert output["output_type"] != "error", output["traceback"]
+        yield "".join(output.get("text") or output["data"]["text/plain"])
+
+
+def words(texts):
+    return "".join("".join(texts).split())
+
+
+@pytest.mark.parametrize("name", [f"{path.parent.name}/{path.name}" for path in PATHS])
+def test_it_gives_its_saved_outputs(page, site, name):
+    open_live(page, site[0], name)
+    saved = [cell for cell in read_notebook(ROOT / name).cells if cell.cell_type == "code"]
+    for live, cell in zip(run_live(page), saved, strict=True):
+        shown, tags = list(texts(live)), cell.metadata.get("tags", [])
+        assert live["execution_count"] and "has no recording" not in "".join(shown), cell.source
+        if "needs-installation" in tags:
+            assert "was not run" in shown[0] and "Recorded: this is what" in "".join(shown)
+        elif "nbval-ignore-output" not in tags:
+            own = [text for text in shown if not text.startswith("Recorded: ")]
+            assert words(own) == words(texts(cell)), cell.source
