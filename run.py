@@ -6,11 +6,13 @@ python run.py book         build the course as a web site, in book/
 python run.py site         build the book with every notebook live in the browser, in site/
 python run.py COMMAND ...  minitok's package, doctor, grade, start, reset, update, teach or build
 
+With --language zh, the course is the Chinese one in zh/, and a command is run in that folder.
 Further arguments go to JupyterLab, to pytest or to the command.
 """
 
 from __future__ import annotations
 
+import argparse
 import os
 import subprocess
 import sys
@@ -63,21 +65,49 @@ def command(arguments: list[str]) -> list[str]:
     return [str(SCRIPTS / "minitok"), "start", ".", *arguments]
 
 
-def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this file is how an older Python finds out)
-        sys.exit("minitok needs Python 3.11 or later.")
-    name = arguments[0] if arguments and not arguments[0].startswith("--") else ""
-    if name not in ("", *EXTRAS, *COMMANDS) or arguments == ["--help"]:
-        sys.exit(__doc__)
-    set_up(EXTRAS.get(name, "course"))
+def call(words: list[str], folder: Path | None) -> int:
     environment = {**os.environ, "PATH": f"{SCRIPTS}{os.pathsep}{os.environ.get('PATH', '')}"}
-    folder = None if name in COMMANDS else ROOT
-    process = subprocess.Popen(command(arguments), cwd=folder, env=environment)
+    process = subprocess.Popen(words, cwd=folder, env=environment)
     while True:
         try:
             return process.wait()
         except KeyboardInterrupt:
             continue  # it got the Ctrl-C too, and JupyterLab asks before it stops
+
+
+def in_translation(language: str, name: str, arguments: list[str]) -> int:
+    """The translated course is laid out in a folder of its own, from the English around it."""
+    start = command(["start", language, "--language", language])
+    if not name:
+        return call([*start, *arguments], ROOT)
+    if not (ROOT / language).exists() and (status := call([*start, "--no-launch"], ROOT)):
+        return status
+    if arguments == ["update"]:  # first the English, which it is made from
+        if status := call(command(arguments), ROOT):
+            return status
+        set_up("course")
+    return call(command(arguments), ROOT / language)
+
+
+def main(words: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036 (this file is how an older Python finds out)
+        sys.exit("minitok needs Python 3.11 or later.")
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--language", choices=["en", "zh"])
+    options, arguments = parser.parse_known_args(words)
+    name = arguments[0] if arguments and not arguments[0].startswith("--") else ""
+    if name not in ("", *EXTRAS, *COMMANDS) or arguments == ["--help"]:
+        sys.exit(__doc__)
+    set_up(EXTRAS.get(name, "course"))
+    if options.language and name in ("start", "teach"):  # these name their own folders
+        arguments += ["--language", options.language]
+    elif options.language == "zh" and name not in EXTRAS:  # which always have both languages
+        return in_translation(options.language, name, arguments)
+    elif (
+        not options.language and name in COMMANDS and (ROOT / "zh").exists() and Path.cwd() == ROOT
+    ):
+        print("This is the English course. For the one in zh/, add --language zh.", flush=True)
+    return call(command(arguments), None if name in COMMANDS else ROOT)
 
 
 if __name__ == "__main__":

@@ -2,24 +2,29 @@
 
 import argparse
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sphinx.cmd.build import build_main
+import regex
 
 import minitok
 from minitok.course.cells import notebooks_in
 from minitok.course.chapters import CHAPTERS
+from minitok.course.handout import put
+from minitok.course.language import LANGUAGES, language, say, speaking, translate
+from minitok.errors import MinitokError
 from tools.notebook_files import ROOT, read_notebook, write_notebook
-from tools.runs import copy_course
+from tools.runs import copy_course, copy_to_read
 
 SETTINGS = """
 project = html_title = "minitok"
 extensions = ["myst_nb", "sphinx.ext.autodoc"]
 html_theme = "sphinx_book_theme"
 html_theme_options = {"use_download_button": False, "navbar_persistent": []}
-html_static_path, html_css_files = ["style"], ["book.css"]
+html_theme_options["article_header_end"] = ["switch.html", "article-header-buttons.html"]
+html_static_path, html_css_files, templates_path = ["style"], ["book.css"], ["templates"]
 html_show_copyright = False
 nb_execution_mode = "off"  # the saved outputs are what the tests compare
 myst_heading_anchors = 3
@@ -30,7 +35,21 @@ highlight_language = "none"
 STYLE = """
 .highlight pre { white-space: pre-wrap; }
 a.live { display: inline-block; padding: 4px 12px; border: 1px solid; text-decoration: none; }
+a.switch { margin-right: 12px; white-space: nowrap; }
 """
+LOCALES = {"en": "en", "zh": "zh_CN"}
+TO_OTHER_README = regex.compile(r"(?m)^.*\]\(README[.\w]*\.md\).*\n")
+
+
+def folder_of(tongue: str) -> str:
+    """Where a language's pages are, from the top of the book."""
+    return f"{tongue}/" * (tongue != "en")
+
+
+def ways_to_others() -> dict[str, str]:
+    """From the top of this language's pages to that of each other's, by its name."""
+    up = "../" * (language() != "en")
+    return {name: up + folder_of(each) for each, name in LANGUAGES.items() if each != language()}
 
 
 def contents(caption: str, paths: list[Path]) -> str:
@@ -62,41 +81,63 @@ def with_live_link(text: str, top: str, notebook: str, words: str) -> str:
     return f"{title}\n\n<p>{link}</p>\n{rest}"
 
 
+def add_live_links(source: Path, front: str) -> str:
+    for path in source.glob("*/*.ipynb"):
+        notebook, file = read_notebook(path), path.relative_to(source).as_posix()
+        cell = notebook.cells[0]
+        cell.source = with_live_link(cell.source, "../", file, say("Open this notebook live"))
+        write_notebook(path, notebook)
+    first = f"notebooks/{CHAPTERS[0].stem}.ipynb"
+    front = with_live_link(front, "", first, say("Start the course in this browser"))
+    words, top = say("The licences of all that this site holds"), "../" * (language() != "en")
+    return f'{front}\n<p><a href="{top}licences.html">{words}</a></p>\n'
+
+
+def write_source(source: Path, is_live: bool) -> None:
+    try:
+        copy_to_read(source, language())
+    except MinitokError as error:
+        print(f"{error}\nSo the pictures of the {language()} pages are those saved in English.")
+        copy_course(source, language())
+    for path in notebooks_in(source / "solutions"):  # or a search shows each title twice
+        notebook = read_notebook(path)
+        title, _, rest = notebook.cells[0].source.partition("\n")
+        notebook.cells[0].source = f"{title}{say(' (solutions)')}\n{rest}"
+        write_notebook(path, notebook)
+    groups: dict[str, list[Path]] = {}
+    for chapter in CHAPTERS:
+        part = translate(chapter.part) or list(groups)[-1]
+        groups.setdefault(part, []).append(source / "notebooks" / f"{chapter.stem}.ipynb")
+    groups[say("Reference")] = [*sorted(source.glob("docs/*.md")), source / "docs/api.rst"]
+    groups[say("Exercises")] = notebooks_in(source / "exercises")
+    groups[say("Solutions")] = notebooks_in(source / "solutions")
+    readme = ROOT / ("README.md" if language() == "en" else f"README.{language()}.md")
+    front = TO_OTHER_README.sub("", readme.read_text("utf-8"))  # the switch is in its place
+    front = add_live_links(source, front) if is_live else front
+    link = '<a class="switch" href="{{ content_root }}%s{{ pagename }}.html">%s</a>'
+    files = {
+        "LICENSE": (ROOT / "LICENSE").read_text("utf-8"),
+        "style/book.css": STYLE,
+        "templates/switch.html": "".join(
+            link % (way, name) for name, way in ways_to_others().items()
+        ),
+        "conf.py": f"{SETTINGS}language = {LOCALES[language()]!r}",
+        "docs/api.rst": api_page(),
+        "index.md": front + "".join(map(contents, groups, groups.values())),
+    }
+    for name, text in files.items():
+        put(source / name, text.encode())
+
+
 def build_book(target: Path, is_live: bool = False) -> int:
-    with TemporaryDirectory() as name:
-        source = Path(name, "source")
-        copy_course(source)
-        shutil.copyfile(ROOT / "LICENSE", source / "LICENSE")
-        for path in notebooks_in(source / "solutions"):  # or a search shows each title twice
-            path.write_bytes(path.read_bytes().replace(b"# Exercises for", b"# Solutions for", 1))
-        (source / "style").mkdir()
-        (source / "style/book.css").write_text(STYLE, "utf-8")
-        (source / "conf.py").write_text(SETTINGS, "utf-8")
-        (source / "docs/api.rst").write_text(api_page(), "utf-8")
-        groups: dict[str, list[Path]] = {}
-        for chapter in CHAPTERS:
-            part = chapter.part or list(groups)[-1]
-            groups.setdefault(part, []).append(source / "notebooks" / f"{chapter.stem}.ipynb")
-        groups["Reference"] = [*sorted(source.glob("docs/*.md")), source / "docs/api.rst"]
-        groups |= {each.title(): notebooks_in(source / each) for each in ("exercises", "solutions")}
-        front = (ROOT / "README.md").read_text("utf-8")
-        if is_live:
-            first = f"notebooks/{CHAPTERS[0].stem}.ipynb"
-            front = with_live_link(front, "", first, "Start the course in this browser")
-            front += (
-                '\n<p><a href="licences.html">The licences of all that this site holds</a></p>\n'
-            )
-            for path in source.glob("*/*.ipynb"):
-                notebook, file = read_notebook(path), path.relative_to(source).as_posix()
-                cell = notebook.cells[0]
-                cell.source = with_live_link(cell.source, "../", file, "Open this notebook live")
-                write_notebook(path, notebook)
-        (source / "index.md").write_text(
-            front + "".join(map(contents, groups, groups.values())), "utf-8"
-        )
-        options = ["-q", "-W", "--keep-going", "-d", str(Path(name, "trees"))]
-        status = build_main([*options, str(source), str(Path(name, "html"))])
-        shutil.copytree(Path(name, "html"), target, dirs_exist_ok=True)
+    status = 0
+    for tongue in LANGUAGES:
+        with TemporaryDirectory() as name, speaking(tongue):
+            write_source(source := Path(name, "source"), is_live)
+            options = ["-q", "-W", "--keep-going", "-d", Path(name, "trees")]
+            command = [sys.executable, "-m", "sphinx", *options, source, Path(name, "html")]
+            status |= subprocess.call(list(map(str, command)))
+            shutil.copytree(Path(name, "html"), target / folder_of(tongue), dirs_exist_ok=True)
     return status
 
 

@@ -1,12 +1,17 @@
 """The English texts that each catalogue should hold, with a note on each for its translator."""
 
 import ast
-from collections.abc import Iterator
+import base64
+import html
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from minitok.course.cells import code_cells, notebooks_in
+import regex
+
+from minitok.course.cells import notebooks_in
 from minitok.course.chapters import CHAPTERS
-from minitok.course.editions import messages
+from minitok.course.editions import STILL_NOTE, messages
+from minitok.course.language import NUMBER
 from minitok.course.teaching.plans import PLANS
 from minitok.course.teaching.polls import POLLS
 from tools.exercise_copies import exercise_copy
@@ -15,7 +20,7 @@ from tools.notebook_files import ROOT, read_notebook
 Messages = Iterator[tuple[str, str]]
 PLACES = {  # every other file's texts are in the catalogue "course"
     "checks": ("exercises", "checking.py", "guard.py"),
-    "widgets": ("widgets", "markup.py", "findings.py"),
+    "widgets": ("widgets", "markup.py"),
 }
 
 
@@ -54,15 +59,28 @@ def of_package(name: str) -> Messages:
                 yield from ((text, "plans.py") for text in (step.what, step.when_late, *said))
 
 
+def labels_in(data: Mapping[str, str], known: set[str]) -> Iterator[str]:
+    """A table's body holds data too, so there only what the catalogue has already is a label."""
+    if "image/png" in data:
+        title, *rows = data["text/plain"].splitlines()
+        yield from (title.removeprefix("A plot of "), *(row.rpartition(": ")[0] for row in rows))
+    page = data.get("text/html", "")
+    for svg in regex.findall(r"svg\+xml;base64,([^\"]*)", page):
+        yield from regex.findall(r'font-size="13">(.*?)<', base64.b64decode(svg).decode())
+    if not STILL_NOTE.search(page):
+        yield from regex.findall(r"<th [^>]*>(.*?)<", page)
+        cells = regex.findall(r"<td [^>]*>([^<]*)<", page)
+        yield from (each for each in cells if NUMBER.sub("{}", html.unescape(each)) in known)
+
+
 def labels(known: set[str]) -> Messages:
-    """A table's header is a label. Any other string in a notebook is one if it is listed as one."""
+    """The words that the notebooks' code gives to `show`, as the saved outputs have them."""
     for path in notebooks_in(ROOT / "notebooks") + notebooks_in(ROOT / "solutions"):
-        for node in (
-            node for cell in code_cells(path) for node in ast.walk(ast.parse(cell.source))
-        ):
-            match node:
-                case ast.Call(func=ast.Attribute(attr="table"), args=[ast.List(elts=header), *_]):
-                    named = (each.value for each in header if isinstance(each, ast.Constant))
-                    yield from ((str(text), path.stem) for text in named)
-                case ast.Constant(value=str(text)) if text in known:
-                    yield text, path.stem
+        cells = [cell for cell in read_notebook(path).cells if "show." in cell.source]
+        for output in (each for cell in cells for each in cell.get("outputs", [])):
+            texts = map(html.unescape, labels_in(output.get("data", {}), known))
+            yield from (
+                (NUMBER.sub("{}", each), path.stem)
+                for each in texts
+                if regex.search(r"\p{L}", each)
+            )

@@ -4,14 +4,12 @@ import argparse
 import time
 from pathlib import Path
 
-from nbclient import NotebookClient
-
+from minitok.course import notebooks
 from minitok.course.cells import notebooks_in
-from minitok.course.notebooks import is_edited
-from minitok.course.server import keep_still_pictures
 from tools.exercise_copies import exercise_copy
 from tools.generated import generated_files
 from tools.notebook_files import ROOT, read_notebook, write_notebook
+from tools.translations import all_stale
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
@@ -21,17 +19,14 @@ METADATA = {
 
 def run(path: Path) -> None:
     notebook, started = read_notebook(path), time.perf_counter()
-    client = NotebookClient(notebook, timeout=120, record_timing=False, coalesce_streams=True)
-    client.execute(cwd=str(path.parent))
-    notebook.metadata = METADATA
-    keep_still_pictures({"type": "notebook", "content": notebook})
+    notebooks.run(notebook, path.parent).metadata = METADATA
     write_notebook(path, notebook)
     print(f"{time.perf_counter() - started:5.1f} s  {path.relative_to(ROOT)}")
 
 
 def regenerate(solution: Path, force: bool) -> None:
     path = ROOT / "exercises" / solution.name
-    if path.exists() and is_edited(read_notebook(path)) and not force:
+    if path.exists() and notebooks.is_edited(read_notebook(path)) and not force:
         print(f"Kept {path.relative_to(ROOT)}, which holds answers. --force would replace it.")
     else:
         write_notebook(path, exercise_copy(solution))
@@ -49,6 +44,10 @@ def main() -> None:
             run(path)
             if path.parent.name == "solutions":
                 regenerate(path, options.force)
+    if count := len(all_stale(update=True)):
+        print(
+            f"{count} translations are stale or missing. To list them: python -m tools.translations"
+        )
 
 
 if __name__ == "__main__":

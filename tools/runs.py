@@ -7,62 +7,86 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
 
+from minitok.course import notebooks
 from minitok.course.cells import notebooks_in
-from minitok.course.notebooks import new_cell
-from minitok.course.server import keep_still_pictures
+from minitok.course.editions import language_of
+from minitok.course.handout import handed_out, put
+from minitok.course.plotting import font_for
+from minitok.course.syllabus import WHOLE
+from minitok.errors import MinitokError
 from tools.exercise_copies import exercise_copy
 from tools.notebook_files import CACHE, ROOT, read_notebook, write_notebook
 
-SOURCES = [
-    "minitok/**/*",
-    "notebooks/*.ipynb",
-    "solutions/*.ipynb",
-    "tools/r*.py",
-    "constraints.txt",
-]
+SOURCES = ["minitok/**/*", "notebooks/*.ipynb", "solutions/*.ipynb", "tools/r*.py", "*.txt"]
 
 
-def copy_course(target: Path) -> None:
+def copy_course(target: Path, tongue: str) -> None:
     """As it is handed out: with no answers, and no other work that may be in the checkout."""
     shutil.copytree(ROOT / "docs", target / "docs")
-    for folder in ("notebooks", "solutions", "exercises"):
-        (target / folder).mkdir()
-    for path in notebooks_in(ROOT / "notebooks") + notebooks_in(ROOT / "solutions"):
-        shutil.copyfile(path, target / path.relative_to(ROOT))
-        if path.parent.name == "solutions":
-            write_notebook(target / "exercises" / path.name, exercise_copy(path))
+    files = {
+        f"notebooks/{path.name}": path.read_bytes() for path in notebooks_in(ROOT / "notebooks")
+    }
+    for path in notebooks_in(ROOT / "solutions"):
+        files[f"solutions/{path.name}"] = path.read_bytes()
+        files[f"exercises/{path.name}"] = notebooks.written(exercise_copy(path)).encode()
+    for name, content in files.items():
+        put(target / name, handed_out(name, content, WHOLE._replace(language=tongue)))
 
 
 def run_recorded(path: Path) -> None:
-    notebook, tapes = read_notebook(path), path.parent.parent / "tapes" / path.stem
+    notebook, tapes = (
+        read_notebook(path),
+        path.parent.parent / "tapes" / path.parent.name / path.stem,
+    )
     first = f"import sys; sys.path.append({str(ROOT)!r}); import tools.recording as _recording"
     ends = [f"{first}; _write = _recording.record()", f"_write({str(tapes)!r})"]
-    notebook.cells = [new_cell("code", ends[0]), *notebook.cells, new_cell("code", ends[1])]
-    options = {"record_timing": False, "coalesce_streams": True, "timeout": 600}
-    client = NotebookClient(notebook, extra_arguments=["--log-level=ERROR"], **options)
-    client.execute(cwd=str(path.parent))
+    start, end = (notebooks.new_cell("code", each) for each in ends)
+    notebook.cells = [start, *notebook.cells, end]
+    try:
+        notebooks.run(notebook, path.parent, language_of(notebook))
+    except CellExecutionError as error:
+        raise MinitokError(f"{path.parent.name}/{path.name} stopped: {error.evalue}") from error
     notebook.cells = notebook.cells[1:-1]
-    keep_still_pictures({"type": "notebook", "content": notebook})
+    for cell in notebook.cells:
+        if cell.get("execution_count"):
+            for each in [cell, *(each for each in cell.outputs if "execution_count" in each)]:
+                each.execution_count -= 1
     write_notebook(path, notebook)
 
 
 def fingerprint() -> str:
     paths = sorted(path for pattern in SOURCES for path in ROOT.glob(pattern))
-    files = [path for path in paths if path.is_file() and path.suffix != ".pyc"]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:16]
+    files = [path.read_bytes() for path in paths if path.is_file() and path.suffix != ".pyc"]
+    return hashlib.sha256(b"".join([*files, b"font" * bool(font_for("词"))])).hexdigest()[:16]
 
 
-def course_as_run() -> Path:
-    kept = CACHE / f"run-{fingerprint()}"
+def course_as_run(tongue: str) -> Path:
+    """English solutions are not run: their outputs are saved, and they need no recordings."""
+    kept = CACHE / f"run-{tongue}-{fingerprint()}"
     if not kept.exists():
-        print("Running the chapters. This takes a few minutes.", flush=True)
+        print(f"Running the notebooks ({tongue}). This takes a few minutes.", flush=True)
         CACHE.mkdir(exist_ok=True)
-        for old in CACHE.glob("run-*"):
+        for old in CACHE.glob(f"run-{tongue}-*"):
             shutil.rmtree(old)
         with TemporaryDirectory() as name, ProcessPoolExecutor(os.cpu_count()) as pool:
-            copy_course(course := Path(name, "course"))
-            list(pool.map(run_recorded, notebooks_in(course / "notebooks")))
+            copy_course(course := Path(name, "course"), tongue)
+            folders = ["notebooks"] + ["solutions"] * (tongue != "en")
+            list(
+                pool.map(
+                    run_recorded, [path for each in folders for path in notebooks_in(course / each)]
+                )
+            )
             shutil.move(course, kept)
     return kept
+
+
+def copy_to_read(target: Path, tongue: str) -> None:
+    """With outputs in its language."""
+    if tongue == "en":
+        copy_course(target, tongue)
+    else:
+        unwanted = shutil.ignore_patterns("tapes", "docs", "my_tokenizers", "__pycache__")
+        shutil.copytree(course_as_run(tongue), target, ignore=unwanted)
+        shutil.copytree(ROOT / "docs", target / "docs")

@@ -49,11 +49,14 @@ def stale(path: Path, update: bool) -> list[str]:
         if each.id and (each.fuzzy or not each.string):
             state = "stale" if each.string else "missing"
             lines.append(f"{path.parent.name}/{path.name}: {state}: {str(each.id)[:70]!r}")
-    if path.stem == "labels":
-        lines += [f"{path.name}: in no notebook now: {text!r}" for text in catalogue.obsolete]
     if update:
         write(path, catalogue)
     return lines
+
+
+def all_stale(update: bool, names: list[str] = NAMES) -> list[str]:
+    paths = [CATALOGUES / tongue / f"{name}.po" for tongue in [*LANGUAGES][1:] for name in names]
+    return [line for path in paths for line in stale(path, update)]
 
 
 def main() -> int:
@@ -62,8 +65,7 @@ def main() -> int:
     parser.add_argument("--update", action="store_true", help="mark them in the catalogues too")
     options = parser.parse_args()
     names = [name for name in NAMES if name.startswith(tuple(options.names or [""]))]
-    paths = [CATALOGUES / tongue / f"{name}.po" for tongue in [*LANGUAGES][1:] for name in names]
-    lines = [line for path in paths for line in stale(path, options.update)]
+    lines = all_stale(options.update, names)
     print("\n".join(lines) or "Every translation is up to date.")
     return bool(lines)
 

@@ -1,5 +1,6 @@
 """Carrying a learner's own cells from an older notebook into a newer one."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -15,6 +16,7 @@ from minitok.course.material import original_course
 from minitok.course.notebooks import LINK, Notebook
 
 BINDS = regex.compile(r"(?m)^(?:(?:def|class) +(\w+)|(\w+) *(?::[^=\n]+)?=(?!=))")  # even if broken
+OPEN = regex.compile(r"\A# minitok/|raise NotImplementedError| = \.\.\.  #")
 KEPT = "# Your answers use these, from the earlier course.\n"
 
 
@@ -28,7 +30,7 @@ def bound(cell: Any) -> set[str]:
 
 
 def is_for_an_answer(cell: Any) -> bool:
-    return cell.source.startswith("# minitok/") or "# Replace the " in cell.source
+    return bool(OPEN.search(cell.source))
 
 
 def statements(cells: list[Any]) -> list[Statement]:
@@ -54,10 +56,17 @@ def still_needed(theirs: list[Any], ours_then: list[Any], ours_now: list[Any]) -
     return [needed[at] for at in sorted(needed)]
 
 
-def carry(old: Notebook, new: Notebook, folder: str) -> int:
-    """Put each cell that we did not write where it belongs in `new`. Return how many there were."""
-    places = {cell_print(cell.source): cell for cell in new.cells}
+def carry(old: Notebook, new: Notebook, folder: str, editions: Sequence[Notebook] = ()) -> int:
+    """Put each cell that we did not write where it belongs in `new`. Return how many there were.
+
+    `editions` are `new` in each language, as it came.
+    """
+    twins = {cell.id: cell for cell in new.cells}
+    others = [cell for each in editions for cell in each.cells if cell.id in twins]
+    places = {cell_print(cell.source): twins[cell.id] for cell in others}
+    places |= {cell_print(cell.source): cell for cell in new.cells}
     fresh, known = list(new.cells), released()[folder] | places.keys() | {cell_print("")}
+    known |= {cell_print(cell.source) for each in editions for cell in each.cells}
     open_cells = [cell for cell in new.cells if is_for_an_answer(cell)]
     holders = {name: cell for cell in open_cells for name in bound(cell)}
     theirs, ours, anchor = list[Any](), list[Any](), new.cells[0]

@@ -9,6 +9,7 @@ from pathlib import Path
 from minitok.course.building.build import build
 from minitok.course.building.package import package
 from minitok.course.commands import doctor, grade, returning, start, teach
+from minitok.course.language import LANGUAGES
 from minitok.course.material import find_course
 from minitok.course.syllabus import read_chapters, read_exercises
 from minitok.errors import MinitokError
@@ -36,6 +37,7 @@ def make_parser() -> argparse.ArgumentParser:
     starter.add_argument("--chapters", metavar="1-5,8", help="only these; this choice is kept")
     starter.add_argument("--without", metavar="2.3,4.1", help="leave these exercises out")
     starter.add_argument("--solutions", action=argparse.BooleanOptionalAction, help="lay them out")
+    starter.add_argument("--language", choices=LANGUAGES, help="zh is Chinese; this choice is kept")
     resetter = command("reset", "get the original of a notebook back; yours is kept in earlier/")
     resetter.add_argument("file", metavar="FILE", type=as_path)
     updater = command("update", "move to the newer course, with your answers carried over")
@@ -69,6 +71,9 @@ def make_parser() -> argparse.ArgumentParser:
     teacher.add_argument(
         "directory", metavar="DIR", type=as_path, help="they go in DIR/slides and DIR/live"
     )
+    teacher.add_argument(
+        "--language", choices=LANGUAGES, help="zh runs the chapters, for pictures in Chinese"
+    )
     return parser
 
 
@@ -80,6 +85,7 @@ def run(options: argparse.Namespace, others: list[str]) -> int:
                 chapters=None if options.chapters is None else read_chapters(options.chapters),
                 without=None if options.without is None else read_exercises(options.without),
                 solutions=options.solutions,
+                language=options.language,
             )
             return 0 if options.no_launch else start.launch(options.directory, others)
         case "reset":
@@ -109,7 +115,7 @@ def run(options: argparse.Namespace, others: list[str]) -> int:
         case "build":
             build(options.directory, find_course())
         case "teach":
-            teach.teach(options.directory, find_course())
+            teach.teach(options.directory, find_course(), options.language)
     return 0
 
 

@@ -3,14 +3,16 @@
 import io
 import tokenize
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 import regex
 
+from minitok.course.language import LANGUAGES, say, speaking, translate
 from minitok.course.notebooks import Notebook, from_json, stamped
 
-MARK = "minitok_language"  # in a translated notebook's metadata
 FOR_PROGRAMS = regex.compile(r"#(## | minitok/\S+\.py$| noqa| type:)")
+STILL_NOTE = regex.compile(r'(<i style="font-size:85%">)([^<]*)(</i>)')
 ON_SLIDES = ("point", "question")
 
 
@@ -61,15 +63,39 @@ def messages(notebook: Notebook) -> Iterator[tuple[str, str]]:
         yield from ((show[key], f"a slide's {key}") for key in ON_SLIDES if key in show)
 
 
+def language_of(notebook: Notebook) -> str:
+    match notebook:
+        case {"metadata": {"minitok_language": str(name)}} if name in LANGUAGES:
+            return name
+    return "en"
+
+
 def translated(original: Notebook, words: Mapping[str, str], tongue: str) -> Notebook:
-    """Its outputs are left as they were saved."""
+    """A copy. Its outputs are as they were saved, but for the line under a still picture."""
     notebook = from_json(original)
+    if tongue == "en":
+        return notebook
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = words.get(cell.source, cell.source)
         elif cell.cell_type == "code":
-            cell.source = with_comments(cell.source, words)
+            with suppress(tokenize.TokenError, SyntaxError):  # someone's unfinished answer
+                cell.source = with_comments(cell.source, words)
+            for data in (each.data for each in cell.outputs if "text/html" in each.get("data", ())):
+                with speaking(tongue):
+                    data["text/html"] = STILL_NOTE.sub(
+                        lambda note: note[1] + translate(note[2]) + note[3], data["text/html"]
+                    )
         show = cell.metadata.get("slideshow", {})
         show.update({key: words.get(show[key], show[key]) for key in ON_SLIDES if key in show})
-    notebook.metadata[MARK] = tongue
+    notebook.metadata.minitok_language = tongue
     return stamped(notebook) if "minitok" in notebook.metadata else notebook
+
+
+def translators_note() -> str:
+    """For the first notebook of a translated course."""
+    return say(
+        "> This translation is model-written, and no native speaker has checked it. Code, what it "
+        "prints and the library's errors stay in English, and so does a passage that has changed "
+        "since it was translated. If a figure or a widget is in English, run its cell."
+    )

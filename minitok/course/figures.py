@@ -8,7 +8,8 @@ from minitok.core.byte_fallback import BYTE_TOKEN
 from minitok.core.spans import Span
 from minitok.core.tracing import token_spans
 from minitok.course.drawing import BOX_HEIGHT, Drawing, Point, box_width
-from minitok.course.markup import Look, Picture, visible
+from minitok.course.language import label, say
+from minitok.course.markup import Look, Picture, visible, width_of
 
 MARGIN, GAP = 12, 4
 Rows = Mapping[str, Sequence[object]]  # each row's name, and what is in its boxes
@@ -29,11 +30,11 @@ def shown(item: object) -> str:
 
 
 def names_width(names: Iterable[str]) -> float:
-    return 2 * MARGIN + 4 + 7 * max(map(len, names), default=0)
+    return 2 * MARGIN + 4 + 7 * max((width_of(label(name)) for name in names), default=0)
 
 
 def describe(rows: Rows) -> str:
-    return "\n".join(f"{name}: {' '.join(map(shown, row))}" for name, row in rows.items())
+    return "\n".join(f"{label(name)}: {' '.join(map(shown, row))}" for name, row in rows.items())
 
 
 def draw_rows(
@@ -44,7 +45,7 @@ def draw_rows(
     left, widest, centres = names_width(rows), max(map(sum, widths)), {}
     for number, (name, row) in enumerate(rows.items()):
         y = MARGIN + BOX_HEIGHT / 2 + pitch * number
-        drawing.label((left - MARGIN, y), name, "end")
+        drawing.label((left - MARGIN, y), label(name), "end")
         ends = accumulate(widths[number], initial=left + (widest - sum(widths[number])) / 2)
         for at, (item, (start, end)) in enumerate(zip(row, pairwise(ends), strict=True)):
             centres[number, at] = centre = (start + end) / 2, y
@@ -54,15 +55,15 @@ def draw_rows(
 
 def flow(rows: Rows, steps: Sequence[str]) -> Picture:
     """Each row becomes the next, by the step that is named on the arrow between them."""
-    drawing, pitch = Drawing(), 58
+    drawing, pitch, steps = Drawing(), 58, [*map(label, steps)]
     _, width = draw_rows(drawing, rows, (), pitch)
     x = (names_width(rows) + width - MARGIN) / 2
     for number, step in enumerate(steps):
         top = MARGIN + BOX_HEIGHT + pitch * number
         drawing.line((x, top + 3), (x, top + pitch - BOX_HEIGHT - 3), has_head=True)
         drawing.label((x + 10, top + (pitch - BOX_HEIGHT) / 2), step, "start")
-        width = max(width, x + 7 * len(step) + 2 * MARGIN)
-    description = f"{describe(rows)}\nFrom each row to the next: {'; '.join(steps)}"
+        width = max(width, x + 7 * width_of(step) + 2 * MARGIN)
+    description = f"{describe(rows)}\n" + say("From each row to the next: ") + "; ".join(steps)
     return Picture(drawing.image(width, 2 * MARGIN + BOX_HEIGHT + pitch * len(steps), description))
 
 
@@ -87,8 +88,8 @@ def links(
                 targets
             )
     heavy = [shown(list(rows.values())[row][at]) for row, at in centres if (row, at) in marked]
-    description = f"{describe(rows)}\nLines: {'; '.join(said)}"
-    description += f"\nMarked: {' '.join(heavy)}" * bool(heavy)
+    description = f"{describe(rows)}\n" + say("Lines: ") + "; ".join(said)
+    description += ("\n" + say("Marked: ") + " ".join(heavy)) * bool(heavy)
     height = 2 * MARGIN + BOX_HEIGHT + pitch * (len(rows) - 1)
     return Picture(drawing.image(width, height, description))
 
@@ -121,16 +122,16 @@ def bands(
     for item, (start, end) in [band for row in rows.values() for band in row]:
         if end - start == 1:
             widths[start] = max(widths[start], box_width(shown(item)))
-    left = names_width(label for label, _ in every)
+    left = names_width(title for title, _ in every)
     edges = list(accumulate((width + GAP for width in widths), initial=left))
-    for number, (label, row) in enumerate(every):
+    for number, (title, row) in enumerate(every):
         y = MARGIN + BOX_HEIGHT / 2 + pitch * number
-        drawing.label((left - MARGIN, y), label, "end")
+        drawing.label((left - MARGIN, y), label(title), "end")
         for at, (item, (start, end)) in enumerate(row):
             look = look_of(text := shown(item), (number, at) in marked)
             width = edges[end] - edges[start] - GAP
             drawing.box(((edges[start] + edges[end]) / 2, y), text, look, width)
-    description = describe({label or "all": [item for item, _ in row] for label, row in every})
+    description = describe({title or say("all"): [item for item, _ in row] for title, row in every})
     height = 2 * MARGIN + BOX_HEIGHT + pitch * (len(every) - 1)
     return Picture(drawing.image(edges[-1] + MARGIN, height, description))
 
@@ -168,8 +169,8 @@ def lattice(
 ) -> Picture:
     """The places between letters, with an arrow for each piece. `notes` go under the places."""
     drawing, notes, pitch, rise = Drawing(), notes or {}, 84 if len(word) < 7 else 64, 48
-    labels = {(start, end): label for start, end, label in edges}
-    levels, left = arc_levels(labels), names_width(["place", *notes]) + 2 * MARGIN
+    captions = {(start, end): caption for start, end, caption in edges}
+    levels, left = arc_levels(captions), names_width(["place", *notes]) + 2 * MARGIN
     base = MARGIN + BOX_HEIGHT + rise * max([0, *levels.values()])
     for (start, end), level in levels.items():
         x, to_x, is_marked = left + pitch * start, left + pitch * end, (start, end) in path
@@ -179,19 +180,20 @@ def lattice(
         drawing.line(*points, is_heavy=is_marked, has_head=True)
         x, y = (x + to_x) / 2 - 3 * (not level), base - rise * level
         drawing.box((x, y), visible(word[start:end]), "marked" if is_marked else "plain")
-        drawing.label((x, y + (-21 if level > 0 else 21)), str(labels[start, end]))
-    drawing.label((left - 2 * MARGIN, base), "place", "end")
+        drawing.label((x, y + (-21 if level > 0 else 21)), str(captions[start, end]))
+    drawing.label((left - 2 * MARGIN, base), label("place"), "end")
     for place in range(len(word) + 1):
         drawing.box((left + pitch * place, base), str(place), "special", BOX_HEIGHT - 2)
     bottom = base + 44 - rise * min([0, *levels.values()])
     for number, (name, values) in enumerate(notes.items()):
-        drawing.label((left - 3 * MARGIN, bottom + 20 * number), name, "end")
+        drawing.label((left - 3 * MARGIN, bottom + 20 * number), label(name), "end")
         for place, value in enumerate(values):
             drawing.label((left + pitch * place, bottom + 20 * number), str(value))
     said = [
-        f"{start}-{end} {visible(word[start:end])} {label}" + " (marked)" * ((start, end) in path)
-        for (start, end), label in sorted(labels.items())
+        f"{start}-{end} {visible(word[start:end])} {caption}"
+        + say(" (marked)") * ((start, end) in path)
+        for (start, end), caption in sorted(captions.items())
     ]
-    description = f"Edges: {'; '.join(said)}\n{describe(notes)}".strip()
+    description = say("Edges: ") + f"{'; '.join(said)}\n{describe(notes)}".strip()
     width = left + pitch * len(word) + 2.5 * MARGIN
     return Picture(drawing.image(width, bottom + 20 * len(notes), description))

@@ -1,4 +1,4 @@
-"""The files of a course as they are handed out: all of them, or a short course's."""
+"""The files of a course as they are handed out: all or some, and in its language."""
 
 import posixpath
 import subprocess
@@ -9,6 +9,8 @@ import regex
 
 from minitok.course import notebooks
 from minitok.course.chapters import CHAPTERS
+from minitok.course.editions import translated, translators_note
+from minitok.course.language import catalogue, say, speaking
 from minitok.course.material import FOLDERS, original_course
 from minitok.course.syllabus import HEADING, Choice
 from minitok.errors import MinitokError
@@ -62,7 +64,7 @@ def without_dead_links(text: str, name: str, files: Container[str]) -> str:
 
 
 def handed_out(name: str, content: bytes, choice: Choice) -> bytes:
-    """The file without the exercises that are left out, and without links to what is not there."""
+    """In the chosen language, without what is left out, and without links to what is not there."""
     files = set(files_of(choice))
     if name.endswith(".md"):
         return without_dead_links(content.decode(), name, files).encode()
@@ -70,6 +72,7 @@ def handed_out(name: str, content: bytes, choice: Choice) -> bytes:
         return content
     notebook, chapter = notebooks.from_json(parse_json(content, name)), int(Path(name).name[:2])
     before, cells, is_left_out = notebooks.fingerprint(notebook), [], False
+    notebook = translated(notebook, catalogue(Path(name).stem, choice.language), choice.language)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = without_dead_links(cell.source, name, files)
@@ -78,11 +81,16 @@ def handed_out(name: str, content: bytes, choice: Choice) -> bytes:
                 is_left_out = f"{chapter}.{number}" in choice.without
         cells += [cell] * (not is_left_out)
     following = min((each for each in choice.chapters if each > chapter), default=None)
-    if following and following != chapter + 1:
-        link = f"[chapter {following}](../notebooks/{CHAPTERS[following].stem}.ipynb)"
-        cells.append(
-            notebooks.new_cell("markdown", f"This short course goes on with {link}.", **ADDED_HERE)
-        )
+    with speaking(choice.language):
+        if following and following != chapter + 1:
+            onward = say(
+                "This short course goes on with [chapter {number}]({file}).",
+                number=following,
+                file=f"../notebooks/{CHAPTERS[following].stem}.ipynb",
+            )
+            cells.append(notebooks.new_cell("markdown", onward, **ADDED_HERE))
+        if choice.language != "en" and name == files_of(choice)[0]:
+            cells.insert(1, notebooks.new_cell("markdown", translators_note(), **ADDED_HERE))
     notebook.cells = cells
     if notebooks.fingerprint(notebook) == before:
         return content

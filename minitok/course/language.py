@@ -2,12 +2,14 @@
 
 import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
+
+import regex
 
 from minitok.course.browser import IN_BROWSER
 from minitok.errors import MinitokError
@@ -19,6 +21,8 @@ VARIABLE = "MINITOK_LANGUAGE"
 CHOICE = "minitok.json"  # in the folder of a short course, or of a translated one
 CATALOGUES = Path(__file__).with_name("translations")
 SAID = ("checks", "widgets", "course")  # the catalogues of what the package says
+NUMBER = regex.compile(r"(?<![\w-])\d+(?!\w)")
+Item = TypeVar("Item")
 chosen: ContextVar[str] = ContextVar("language", default="")
 
 
@@ -31,8 +35,11 @@ def require_language(name: object) -> str:
 @cache
 def language_around(folder: Path) -> str:
     paths = (each / CHOICE for each in [folder, *folder.parents])
-    choice: Any = next((read_json(path) for path in paths if path.is_file()), None)
-    return require_language(choice.get("language", "en")) if isinstance(choice, dict) else "en"
+    with suppress(MinitokError, OSError):  # every command that reads the file says what is wrong
+        match next((read_json(path) for path in paths if path.is_file()), None):
+            case {"language": name}:
+                return require_language(name)
+    return "en"
 
 
 def language() -> str:
@@ -78,5 +85,16 @@ def say(text: str, /, **values: object) -> str:
 
 
 def label(text: str) -> str:
-    """What a notebook's code calls a row, a column or an axis. Its code is never translated."""
-    return catalogue("labels", language()).get(text, text)
+    """What a notebook's code calls a row or an axis. The catalogue has a {} for each number."""
+    words = catalogue("labels", language())
+    form = words.get(NUMBER.sub("{}", text))
+    return form.format(*NUMBER.findall(text)) if form else text
+
+
+def labels(items: Iterable[Item]) -> list[Item | str]:
+    """All or none, since a word among someone's data may happen to look like a label."""
+    items, words = list(items), catalogue("labels", language())
+    texts = [each for each in items if isinstance(each, str) and regex.search(r"\p{L}", each)]
+    if any(NUMBER.sub("{}", each) not in words for each in texts):
+        return [*items]
+    return [label(each) if isinstance(each, str) else each for each in items]

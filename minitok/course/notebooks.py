@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,8 @@ from typing import Any
 import regex
 
 from minitok.course.cells import code_cells
+from minitok.course.language import VARIABLE
+from minitok.course.server import keep_still_pictures
 from minitok.errors import MinitokError
 from minitok.shared.json_files import read_json
 from minitok.shared.optional import needs
@@ -32,6 +35,19 @@ def written(notebook: Notebook) -> str:
 
 def new_cell(kind: str, source: str, **metadata: Any) -> Any:
     return getattr(needs("nbformat").v4, f"new_{kind}_cell")(source, metadata=metadata)
+
+
+def run(notebook: Notebook, folder: Path, tongue: str = "en") -> Notebook:
+    """Give it new outputs, in this language, with each widget as its still picture."""
+    options = {"record_timing": False, "coalesce_streams": True, "timeout": 600}
+    client = needs("nbclient").NotebookClient(
+        notebook, extra_arguments=["--log-level=ERROR"], **options
+    )
+    client.execute(cwd=str(folder), env=os.environ | {VARIABLE: tongue})
+    notebook.metadata.pop("widgets", None)
+    notebook.metadata.language_info = {"name": "python"}  # see is_worked_in
+    keep_still_pictures({"type": "notebook", "content": notebook})
+    return notebook
 
 
 def fingerprint(notebook: Notebook) -> str:

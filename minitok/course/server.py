@@ -7,8 +7,9 @@ from typing import Any
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
-def with_our_settings(environment: dict[str, str]) -> dict[str, str]:
-    folders = [environment.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).parent / "jupyter")]
+def with_our_settings(environment: dict[str, str], tongue: str = "en") -> dict[str, str]:
+    ours = Path(__file__).parent / "jupyter"
+    folders = [environment.get("JUPYTER_CONFIG_PATH"), *map(str, [ours, *ours.glob(tongue)])]
     return environment | {"JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, folders))}
 
 

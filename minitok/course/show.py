@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from minitok.core.bpe import Pair
 from minitok.course import markup
 from minitok.course.browser.stand_ins import PLOTTING, NotRecorded
 from minitok.course.figures import alignment, bands, flow, lattice, links, splits
+from minitok.course.language import label, labels, say
 from minitok.course.markup import Picture
 from minitok.course.widgets.panel import guarded
 from minitok.errors import MinitokError
@@ -54,10 +56,14 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Picture:
             return markup.chips(map(str, cell))
         return f"{cell:,}" if type(cell) is int and column in large else cell
 
-    listed = [list(enumerate(row)) for row in rows]
+    cells = [list(row) for row in rows]
+    columns = [labels(column) for column in zip_longest(*cells)]
+    listed = [
+        [(at, columns[at][number]) for at in range(len(row))] for number, row in enumerate(cells)
+    ]
     # Commas go in a whole column or not at all, so that years and ids stay as they are.
     large = {at for row in listed for at, cell in row if type(cell) is int and cell >= 10_000}
-    return Picture(markup.table(header, ([draw(*cell) for cell in row] for row in listed)))
+    return Picture(markup.table(labels(header), ([draw(*cell) for cell in row] for row in listed)))
 
 
 def tried(function: Callable[[], object]) -> Picture:
@@ -78,7 +84,9 @@ def merge_tree(token: str, merges: Sequence[Pair]) -> Picture:
         cell = "text-align:center;vertical-align:bottom;padding:0 3px"
         halves = [markup.tag("td", cell, draw(half)) for half in (left, right)]
         bar = cell + ";border-top:2px solid #888888"
-        result = markup.tag("td", bar, markup.stack(markup.chip(part), f"rank {rank}"), span=2)
+        result = markup.tag(
+            "td", bar, markup.stack(markup.chip(part), label(f"rank {rank}")), span=2
+        )
         return markup.table_of(map(markup.table_row, [halves, [result]]), "margin:0 auto")
 
     return Picture(markup.tag("div", "display:inline-block", draw(token)))
@@ -93,12 +101,13 @@ def plot(
     log: bool = False,
     doubling: bool = False,
 ) -> Plot:
-    """One line for each entry. Labels should be ASCII: the plot's font has no Chinese."""
-    data = {x_label: x, **lines}
-    rows = [f"{name}: {', '.join(f'{v:.8g}' for v in values)}" for name, values in data.items()]
-    description = "\n".join([f"A plot of {y_label}", *rows])
+    """One line for each entry."""
+    data, words = {x_label: x, **lines}, {each: label(each) for each in (x_label, y_label, *lines)}
+    rows = [f"{words[name]}: {', '.join(f'{v:.8g}' for v in data[name])}" for name in data]
+    description = "\n".join([say("A plot of {what}", what=words[y_label]), *rows])
     try:
-        return Plot(needs(PLOTTING).png(x, lines, x_label, y_label, log, doubling), description)
+        png = needs(PLOTTING).png(x, lines, x_label, y_label, words, log, doubling)
+        return Plot(png, description)
     except NotRecorded as error:  # in a browser, where the numbers are all that there is to show
         error.add_note(description)
         raise

@@ -6,8 +6,9 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from minitok.course.language import LANGUAGES, speaking
 from minitok.errors import MinitokError
-from tools.book import build_book
+from tools.book import build_book, folder_of
 from tools.notebook_files import ROOT
 from tools.runs import course_as_run
 from tools.site.lab import write_lab
@@ -31,15 +32,22 @@ def build_site(target: Path, wheel: Path | None) -> None:
     if target.exists() and any(target.iterdir()) and not (target / MARK).exists():
         raise MinitokError(f"{target} holds something other than a site. Name another folder.")
     regex = require_regex(wheel) if wheel else compiled_regex()
-    run = course_as_run()
+    runs = {each: course_as_run(each) for each in LANGUAGES}
     print("Writing the site.", flush=True)
     with TemporaryDirectory() as name:
         if build_book(site := Path(name, "site"), is_live=True):
             raise MinitokError("The book has the faults shown above.")
-        packages = write_python(site / "python", regex, run)
-        write_lab(site / "live", "../python")
+        packages = write_python(site / "python", regex, runs)
+        for tongue in LANGUAGES:
+            with speaking(tongue):
+                up = "../" * (1 + folder_of(tongue).count("/"))
+                write_lab(site / folder_of(tongue) / "live", f"{up}python")
         write_licences(site, packages)
-        for old in ("python", "live"):  # anything else may be the host's, such as a CNAME
+        for old in (
+            "python",
+            "live",
+            *LANGUAGES,
+        ):  # the rest may be the host's, as a CNAME is
             shutil.rmtree(target / old, ignore_errors=True)
         shutil.copytree(site, target, dirs_exist_ok=True)
     print(f'The site is in {target}. To try it: python -m http.server -d "{target}"')

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 from minitok.course.browser.kernel import NOT_RUN
+from minitok.course.language import read_catalogue
 from tools.notebook_files import ROOT
 from tools.site import shelf
 from tools.site.programs import browser_wheel, in_pyodide, pyodide_core
@@ -32,9 +33,11 @@ def files_in(folder: Path, top: Path) -> Files:
 def starting_packages(regex: Path) -> Files:
     kernel = Path(sysconfig.get_path("data"), KERNEL)
     wheels = [regex, browser_wheel(MICROPIP), *kernel.glob("[ip]*.whl")]
-    ours = {
-        name: each for name, each in files_in(ROOT / "minitok", ROOT).items() if ".pyc" not in name
-    }
+    found = files_in(ROOT / "minitok", ROOT)
+    ours = {name: found[name] for name in found if not name.endswith((".pyc", ".po"))}
+    for name in [each for each in found if each.endswith(".po")]:
+        words = json.dumps(read_catalogue(ROOT / name), ensure_ascii=False)
+        ours[name.removesuffix(".po") + ".json"] = words.encode()
     ours["startup.py"] = b"__import__('minitok.course.browser.kernel', fromlist='start').start()"
     parts = [*map(installed, AT_THE_START), *map(unzipped, wheels), ours]
     return {name: content for part in parts for name, content in part.items()}
@@ -63,13 +66,13 @@ def write_lock(folder: Path, start: str) -> None:
     (folder / "pyodide-lock.json").write_text(json.dumps(lock), "utf-8")
 
 
-def write_python(folder: Path, regex: Path, run: Path) -> Files:
+def write_python(folder: Path, regex: Path, runs: dict[str, Path]) -> Files:
     """Return the files of all the packages, among which are their licences."""
     folder.mkdir(parents=True)
     for name in CORE:
         shutil.copyfile(pyodide_core() / name, folder / name)
     packages, start = shelf.packages(), starting_packages(regex)
-    things = packages | shelf.tokenizers() | shelf.recordings(run)
+    things = packages | shelf.tokenizers() | shelf.recordings(runs)
     index = {name: shelf.shelve(name, files, folder) for name, files in things.items()}
     start["shelf.json"] = json.dumps({**index, NOT_RUN: shelf.not_run()}).encode()
     file, _ = shelf.shelve("start", precompiled(start, folder / "python_stdlib.zip"), folder)

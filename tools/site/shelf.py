@@ -80,8 +80,8 @@ def not_run() -> list[str]:
     return [cell_key(cell.source) for cell in tagged]
 
 
-def recordings(run: Path) -> dict[str, Files]:
-    lists = [json.loads(path.read_bytes()) for path in run.glob("tapes/*/cells.json")]
+def saved_outputs(run: Path) -> bytes:
+    lists = [json.loads(path.read_bytes()) for path in run.glob("tapes/*/*/cells.json")]
     wanted = set(not_run()).union(*lists)
     saved = {
         key: [
@@ -91,7 +91,12 @@ def recordings(run: Path) -> dict[str, Files]:
         for cell in code_cells(run)
         if (key := cell_key(cell.source)) in wanted
     }
-    return {SAVED: {f"{SAVED}.json": json.dumps(saved).encode()}} | {
-        f"the recording of {name}": {f"{name}.tape": joined(run.glob(f"tapes/*/{name}.tape"))}
-        for name in LIBRARIES.values()
-    }
+    return json.dumps(saved).encode()
+
+
+def recordings(runs: dict[str, Path]) -> dict[str, Files]:
+    things = {SAVED: {f"{SAVED}.{tongue}.json": saved_outputs(runs[tongue]) for tongue in runs}}
+    for name in LIBRARIES.values():
+        tapes = [path for run in runs.values() for path in run.glob(f"tapes/*/*/{name}.tape")]
+        things[f"the recording of {name}"] = {f"{name}.tape": joined(tapes)}
+    return things

@@ -9,6 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from minitok.course import markup
 from minitok.course.building.package import package
+from minitok.course.language import say
 from minitok.course.material import find_course
 from minitok.errors import MinitokError
 
@@ -19,7 +20,7 @@ def link(name: str, paths: Iterable[Path], top: Path) -> markup.Picture:
             archive.writestr(path.relative_to(top).as_posix(), path.read_bytes())
     address = f"data:application/zip;base64,{base64.b64encode(content.getvalue()).decode()}"
     opening = f'<a download="{markup.join(name)}.zip" href="{address}" style="color:#1976d2">'
-    words = markup.bold(f"Download {name}.zip")
+    words = markup.bold(say("Download {name}.zip", name=name))
     return markup.Picture(markup.join(markup.Html(opening), words, markup.Html("</a>")))
 
 

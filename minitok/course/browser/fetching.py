@@ -11,6 +11,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from minitok.course.guard import clock_stopped
+from minitok.course.language import say
 from minitok.errors import MinitokError
 from minitok.shared.optional import needs
 
@@ -43,7 +44,7 @@ def download(file: str) -> bytes:
 def fetched(name: str) -> Path:
     """The folder that now holds this thing."""
     file, size = shelf()[name]
-    words = f"Loading {name} ({size / 1e6:.1f} MB) …"
+    words = say("Loading {name} ({size:.1f} MB) …", name=name, size=size / 1e6)
     sign = needs("IPython.display").display({"text/plain": words}, raw=True, display_id=True)
     try:
         with clock_stopped():

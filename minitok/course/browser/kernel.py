@@ -11,20 +11,21 @@ import regex
 from minitok.course import markup
 from minitok.course.browser.fetching import FromTheShelf, fetched, shelf
 from minitok.course.browser.stand_ins import LIBRARIES, NotRecorded, StandIn, Tape, digest
+from minitok.course.language import language, say
 from minitok.shared.optional import needs
 
 SAVED = "saved outputs"
 NOT_RUN = "needs-installation"  # the tag of a cell that a browser cannot do justice to
-REPLAYED = (
+REPLAYED = say(
     "Recorded: {library} does not run in a browser. Its part in this cell was recorded from the "
     "very same input. The rest ran just now."
 )
-OTHER_INPUT = (
+OTHER_INPUT = say(
     "{library} does not run in a browser, and has no recording for this input, so the cell stopped "
     "there. To try input of your own on it, install the course."
 )
-SKIPPED = "This cell needs the course installed, so it was not run."
-AS_SAVED = (
+SKIPPED = say("This cell needs the course installed, so it was not run.")
+AS_SAVED = say(
     "Recorded: this is what the cell gave in the installed course, on the course's own input."
 )
 
@@ -40,7 +41,7 @@ def label(text: str) -> None:
 
 
 def show_saved(key: str) -> None:
-    if outputs := json.loads((fetched(SAVED) / f"{SAVED}.json").read_bytes()).get(key):
+    if outputs := json.loads((fetched(SAVED) / f"{SAVED}.{language()}.json").read_bytes()).get(key):
         label(AS_SAVED)
         for data, metadata in outputs:
             needs("IPython.display").display(data, metadata=metadata, raw=True)

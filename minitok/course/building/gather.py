@@ -9,11 +9,12 @@ from pathlib import Path
 import regex
 
 from minitok.course.building.answers import Answer, with_helpers
-from minitok.course.building.manifest import built, is_stub, is_untouched
+from minitok.course.building.manifest import built, is_ours, is_stub, is_untouched
 from minitok.course.building.statements import Statement, statements_in
 from minitok.course.building.trying import judge
 from minitok.course.cells import Cell, bound_names, code_cells, notebooks_in
 from minitok.course.checking import Verdict
+from minitok.course.language import say
 from minitok.errors import MinitokError
 
 CHECKED = regex.compile(r"""\bcheck\(\s*["'](\w+)["']""")
@@ -92,7 +93,7 @@ class Notebook:
 
     def consider(self, name: str, statement: Statement) -> bool:
         if is_untouched(name, statement.text):
-            return name in self.asked or statement.text == built()[name].text
+            return name in self.asked or is_ours(name, statement.text)
         earlier = [
             each for each in self.candidates if built()[each].chapter <= built()[name].chapter
         ]
@@ -111,8 +112,12 @@ class Notebook:
             self.found.problems.append((name, f"{statement.cell.place}\n{verdict.report(name)}"))
         elif not is_meant:
             self.found.notes.append(
-                f"The {name} in {statement.cell.place} does something other than the package's "
-                f"{name}, so it does not replace it."
+                say(
+                    "The {name} in {place} does something other than the package's "
+                    "{name}, so it does not replace it.",
+                    name=name,
+                    place=statement.cell.place,
+                )
             )
         return is_meant
 

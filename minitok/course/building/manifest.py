@@ -10,6 +10,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from minitok.course.cells import definitions
+from minitok.course.chapters import CHAPTERS
+from minitok.course.editions import with_comments
+from minitok.course.language import LANGUAGES, catalogue
 from minitok.shared.json_files import read_json
 
 HERE = Path(__file__).resolve().parent
@@ -56,11 +59,18 @@ def released() -> dict[str, Any]:
     return {key: set(value.split()) for key, value in content.items()}
 
 
+def is_ours(name: str, text: str) -> bool:
+    """Whether this is today's definition, with its comments in any language."""
+    if not (ours := built().get(name)):
+        return False
+    tongues = ["en"] if text.isascii() else LANGUAGES
+    stem = CHAPTERS[ours.chapter].stem
+    return any(text == with_comments(ours.text, catalogue(stem, each)) for each in tongues)
+
+
 def is_untouched(name: str, text: str) -> bool:
     """Whether we wrote this text, for today's notebooks or for released ones."""
-    return (name in built() and text == built()[name].text) or (
-        fingerprint(text) in released()["fingerprints"]
-    )
+    return is_ours(name, text) or fingerprint(text) in released()["fingerprints"]
 
 
 def is_stub(text: str) -> bool:

@@ -12,6 +12,7 @@ from minitok.course.building.manifest import built, released
 from minitok.course.building.trying import NAME, definition, importable
 from minitok.course.cells import code_cells, notebooks_in
 from minitok.course.chapters import CHAPTERS
+from minitok.course.language import say
 from minitok.course.material import find_course
 from minitok.errors import MinitokError
 from minitok.moved import MOVED
@@ -27,10 +28,14 @@ def own_function(name: str) -> Any:
         if name in notebook.candidates:
             notebook.is_in_core(name)
     if name in found.answers:
-        print(f"{name}: yours, from {found.answers[name].cell.notebook.name}")
+        print(
+            say(
+                "{name}: yours, from {file}", name=name, file=found.answers[name].cell.notebook.name
+            )
+        )
         with importable(assemble(found.answers.values(), built()[name].chapter)):
             return definition(name)
-    print(f"{name}: ours, as no saved answer of yours passes its check yet")
+    print(say("{name}: ours, as no saved answer of yours passes its check yet", name=name))
     homes = [f"core.{built()[name].file[:-3]}"] if name in built() else [*MOVED, "char_tokenizer"]
     modules = (importlib.import_module(f"minitok.{home}") for home in homes)
     return next(vars(module)[name] for module in modules if name in vars(module))
@@ -41,8 +46,8 @@ def own_package() -> ModuleType:
     found = gather(course_cells(find_course()), len(CHAPTERS))
     with importable(assemble(found.answers.values(), len(CHAPTERS))):
         package = importlib.import_module(NAME)
-    yours = ", ".join(found.answers) or "none yet, as no saved answer of yours passes"
-    print(textwrap.fill(f"Your own definitions in it: {yours}.", 88))
+    yours = ", ".join(found.answers) or say("none yet, as no saved answer of yours passes")
+    print(textwrap.fill(say("Your own definitions in it: {names}.", names=yours), 88))
     for _, reason in found.problems:
-        print(f"\nOurs stands in, for now: {reason}")
+        print("\n" + say("Ours stands in, for now: {reason}", reason=reason))
     return package

@@ -15,7 +15,8 @@ from minitok.course.cells import Cell, code_cells, notebooks_in
 from minitok.course.chapters import CHAPTERS, require_chapter
 from minitok.course.checking import attempt
 from minitok.course.guard import explain
-from minitok.course.markup import Html, bold, join, line, notice, table, tag
+from minitok.course.language import say, translate
+from minitok.course.markup import Html, bold, join, line, notice, sentence, table, tag
 from minitok.course.real import real_file
 from minitok.course.show import Picture
 from minitok.shared.optional import needs
@@ -53,30 +54,30 @@ def package_so_far(chapter: int) -> Picture:
     with importable(assemble(found.answers.values(), chapter)):
         outcome = attempt(lambda: run_example(example.code, given), (), patience=6)
     new = {each.file for each in built().values() if each.chapter == chapter}
-    rows = [
-        [
-            bold(file) if file in new else file,
-            bold(", ".join(yours)),
-            ", ".join(ours)
-            if file in new
-            else f"{len(ours)} more"
-            if yours
-            else f"all {len(ours)}",
-        ]
-        for file, (yours, ours) in by_file(found, chapter).items()
-    ]
+    rows = []
+    for file, (yours, ours) in by_file(found, chapter).items():
+        count = len(ours)
+        counted = say("{count} more", count=count) if yours else say("all {count}", count=count)
+        is_new = file in new
+        rows.append(
+            [
+                bold(file) if is_new else file,
+                bold(", ".join(yours)),
+                ", ".join(ours) if is_new else counted,
+            ]
+        )
+    title = bold(say("Your package after chapter {chapter}. ", chapter=chapter))
+    can = bold(say("It can now {do}. ", do=translate(example.can)))
     return Picture(
         join(
-            line(bold(f"Your package after chapter {chapter}. "), "Files in bold grew in it."),
-            table(["file", "yours", "ours"], rows),
-            *(notice(f"Ours stands in, for now: {reason}") for _, reason in found.problems),
-            *map(line, found.notes),
-            line(
-                bold(f"It can now {example.can}. "),
-                "With your package as ",
-                tag("code", "", "mine"),
-                ":",
+            line(title, say("Files in bold grew in it.")),
+            table([say("file"), say("yours"), say("ours")], rows),
+            *(
+                notice(say("Ours stands in, for now: {reason}", reason=each))
+                for _, each in found.problems
             ),
+            *map(line, found.notes),
+            line(can, sentence("With your package as {name}:", name=tag("code", "", "mine"))),
             source(example.code),
             notice(explain(outcome.error)) if outcome.error else source(f"→ {outcome.value}"),
         )

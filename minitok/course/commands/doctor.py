@@ -10,6 +10,8 @@ from importlib import metadata
 from pathlib import Path
 
 from minitok import MinitokError, Tokenizer
+from minitok.course.language import language
+from minitok.course.plotting import font_for
 from minitok.course.real import FILES, HANDED_ROUND, PACKAGED, download, local_file, unpacked
 from minitok.shared.optional import needs
 
@@ -62,6 +64,15 @@ def widgets() -> str:
     return "JupyterLab has the extension"
 
 
+def chinese_font() -> str:
+    if font := font_for("分词器"):
+        return f"{font.name} can show Chinese"
+    lack = "None can show Chinese. Install one, such as Noto Sans CJK (Debian: fonts-noto-cjk)."
+    if language() == "zh":
+        raise MinitokError(lack)
+    return f"Enough for English, but the Chinese examples will be boxes. {lack}"
+
+
 def load(model: str, path: Path) -> Tokenizer:
     if model == "Tekken":
         return Tokenizer.from_tiktoken(path)
@@ -96,6 +107,7 @@ def doctor() -> bool:
         "Packages": packages,
         "Kernel": kernel,
         "Widgets": widgets,
+        "Fonts": chinese_font,
     }
     checks |= {model: partial(hub_file, model) for model in FILES}
     problems = 0

@@ -12,7 +12,9 @@ from tempfile import mkdtemp
 from minitok.course import notebooks
 from minitok.course.carrying import carry
 from minitok.course.cells import notebooks_in
+from minitok.course.editions import translated
 from minitok.course.handout import files_of, git, handed_out, original, put
+from minitok.course.language import LANGUAGES, catalogue
 from minitok.course.material import EARLIER, FOLDERS, original_course
 from minitok.course.syllabus import choice_in
 from minitok.errors import MinitokError
@@ -73,12 +75,14 @@ def update(course: Path, older: Path | None) -> int:
     choice, carried = choice_in(course), 0
     updates: dict[str, tuple[bytes, float | None]] = {}
     for name in files_of(choice):
-        content, when = handed_out(name, original(name, course), choice), None
-        here = course / name
+        here, ours = course / name, original(name, course)
+        content, when = handed_out(name, ours, choice), None
         sources = [each / name for each in (course, older) if each and (each / name).is_file()]
         if (folder := name.partition("/")[0]) in ("notebooks", "exercises"):
             new = notebooks.from_json(json.loads(content))
-            count = sum(carry(notebooks.read(path), new, folder) for path in sources)
+            english = notebooks.from_json(json.loads(ours))
+            editions = [translated(english, catalogue(here.stem, each), each) for each in LANGUAGES]
+            count = sum(carry(notebooks.read(path), new, folder, editions) for path in sources)
             if latest := notebooks.latest_work(sources):
                 when = latest.stat().st_mtime
                 new.metadata.language_info = notebooks.read(latest).metadata.get(

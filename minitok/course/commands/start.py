@@ -10,10 +10,10 @@ from urllib.parse import quote
 
 from minitok.course.cells import notebooks_in
 from minitok.course.handout import files_of, handed_out, original, put
+from minitok.course.language import CHOICE
 from minitok.course.material import original_course
 from minitok.course.notebooks import is_edited, latest_work, read
 from minitok.course.server import with_our_settings
-from minitok.course.language import CHOICE
 from minitok.course.syllabus import choice_in
 from minitok.errors import MinitokError
 from minitok.shared.json_files import write_json
@@ -26,10 +26,14 @@ def lay_out(directory: Path, **chosen: Any) -> None:
     """Copy the files that are missing. One that is there is never touched."""
     source, written, kept = original_course(), 0, 0
     changes = {name: value for name, value in chosen.items() if value is not None}
-    choice = choice_in(directory)._replace(**changes)
+    before = choice_in(directory)
+    choice = before._replace(**changes)
+    is_new = choice != before
     if directory.resolve() == source:
-        if changes:
-            raise MinitokError("A short course needs a folder of its own. Name a new one.")
+        if is_new:
+            raise MinitokError(
+                "A short or translated course needs a folder of its own. Name a new one."
+            )
         choice = choice._replace(solutions=False)  # they are there, or were taken out on purpose
     for name in files_of(choice):
         if os.path.lexists(directory / name):
@@ -44,10 +48,12 @@ def lay_out(directory: Path, **chosen: Any) -> None:
             content if directory.resolve() == source else handed_out(name, content, choice),
         )
         written += 1
-    if changes:
+    if is_new:
         write_json(directory / CHOICE, choice._asdict())
     print(f"The course is in {directory}: {written} files written, {kept} left as they were.")
-    if changes and kept:
+    if kept and choice.language != before.language:
+        print("To have those in the new language too, with your answers, run there: minitok update")
+    elif kept and is_new:
         print("Those may not fit the new choice. Nothing is deleted, so hand out a new folder.")
 
 
@@ -73,7 +79,7 @@ def joined(words: list[str]) -> list[str]:
 def takes_value(option: str) -> bool:
     if any(each.startswith(option) for each in OUR_FLAGS) or option == "-h":
         return False
-    if option in ("--chapters", "--without"):
+    if option in ("--chapters", "--language", "--without"):
         return True
     flags = [*needs("jupyterlab.labapp").LabApp.flags, *needs("jupyter_server.serverapp").flags]
     return option.lstrip("-") not in flags
@@ -85,9 +91,8 @@ def launch(directory: Path, options: list[str]) -> int:
     page = f"--LabApp.default_url={first_page(directory)}"
     path = f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ.get('PATH', '')}"
     command = [sys.executable, "-m", "jupyterlab", page, *as_root, *options]
-    process = subprocess.Popen(
-        command, cwd=directory, env=with_our_settings({**os.environ, "PATH": path})
-    )
+    environment = with_our_settings({**os.environ, "PATH": path}, choice_in(directory).language)
+    process = subprocess.Popen(command, cwd=directory, env=environment)
     while True:
         try:
             return process.wait()

@@ -6,11 +6,16 @@ from urllib.parse import quote
 
 from minitok.course import notebooks
 from minitok.course.cells import code_cells, notebooks_in
+from minitok.course.editions import language_of, translated
+from minitok.course.language import CHOICE, LANGUAGES, catalogue, speaking
 from minitok.course.material import original_course
+from minitok.course.notebooks import Notebook
+from minitok.course.syllabus import WHOLE, choice_in
 from minitok.course.teaching.decks import as_html, chapter_deck, plan_deck
 from minitok.course.teaching.live import live_copy
 from minitok.course.teaching.plans import PLANS
-from minitok.shared.json_files import write_text
+from minitok.shared.json_files import write_json, write_text
+from minitok.shared.optional import needs
 
 
 def is_typed_in(path: Path) -> bool:
@@ -18,7 +23,36 @@ def is_typed_in(path: Path) -> bool:
     return has_code and notebooks.is_edited(notebooks.read(path))
 
 
-def teach(directory: Path, course: Path) -> None:
+def chapters_in(course: Path, tongue: str) -> dict[int, Notebook]:
+    """A plan may need chapters that a short course lacks, and those of 0.1.0 have no slides."""
+    chapters = {}
+    for path in notebooks_in(original_course() / "notebooks") + notebooks_in(course / "notebooks"):
+        notebook = notebooks.read(path)
+        if path.parent.parent == original_course():
+            notebook = translated(notebook, catalogue(path.stem, tongue), tongue)
+        has_slides = any("point" in cell.metadata.get("slideshow", {}) for cell in notebook.cells)
+        if has_slides and language_of(notebook) == tongue:
+            chapters[int(path.name[:2])] = notebook
+    return chapters
+
+
+def redrawn(chapter: Notebook, folder: Path) -> Notebook:
+    """The saved pictures are in English, and only a run gives others."""
+    try:
+        return notebooks.run(notebooks.from_json(chapter), folder, language_of(chapter))
+    except needs("nbclient.exceptions").CellExecutionError as error:
+        title = chapter.cells[0].source.partition("\n")[0].strip("# ")
+        print(f"{title} keeps its saved pictures, since it stopped: {error.evalue}")
+        return chapter
+
+
+def decks_of(chapters: dict[int, Notebook], own: list[Path]) -> dict[str, Notebook]:
+    numbers = {path.stem: number for path in own if (number := int(path.name[:2])) in chapters}
+    decks = {name: plan_deck(plan, chapters) for name, plan in PLANS.items()}
+    return decks | {stem: chapter_deck(each, chapters[each]) for stem, each in numbers.items()}
+
+
+def teach(directory: Path, course: Path, wanted: str | None = None) -> None:
     slides, live, kept = directory / "slides", directory / "live", 0
     for folder in (slides, live):
         folder.mkdir(parents=True, exist_ok=True)
@@ -26,22 +60,25 @@ def teach(directory: Path, course: Path) -> None:
         way_back = quote(Path(os.path.relpath(course, live)).as_posix())
     except ValueError:  # on Windows, another drive
         way_back = course.as_uri()
-    # A plan may need chapters that a short course lacks, and an earlier release's have no slides.
-    own, chapters = notebooks_in(course / "notebooks"), {}
-    for path in notebooks_in(original_course() / "notebooks") + own:
-        notebook = notebooks.read(path)
-        if any("point" in cell.metadata.get("slideshow", {}) for cell in notebook.cells):
-            chapters[int(path.name[:2])] = notebook
-    decks = {name: plan_deck(plan, chapters) for name, plan in PLANS.items()}
-    decks |= {
-        path.stem: chapter_deck(number, chapters[number])
-        for path in own
-        if (number := int(path.name[:2])) in chapters
-    }
-    to_write = {slides / f"{name}.ipynb": notebooks.stamped(deck) for name, deck in decks.items()}
-    to_write |= {live / path.name: live_copy(notebooks.read(path), way_back) for path in own}
-    for name, deck in decks.items():
-        write_text(slides / f"{name}.html", as_html(deck))
+    own, wanted = notebooks_in(course / "notebooks"), wanted or choice_in(course).language
+    for folder in (slides, live):  # by which widgets there know their language
+        write_json(folder / CHOICE, WHOLE._replace(language=wanted)._asdict())
+    to_write = {}
+    for tongue in LANGUAGES:
+        chapters = chapters_in(course, tongue)
+        if tongue == wanted != "en":
+            print("Running the chapters, to translate their pictures. This takes a few minutes.")
+            chapters = {number: redrawn(each, live) for number, each in chapters.items()}
+        with speaking(tongue):
+            for name, deck in decks_of(chapters, own).items():
+                pages = {each: name + f".{each}" * (each != "en") + ".html" for each in LANGUAGES}
+                write_text(slides / pages[tongue], as_html(deck, pages))
+                to_write |= (
+                    {slides / f"{name}.ipynb": notebooks.stamped(deck)} if tongue == wanted else {}
+                )
+    for path in own:
+        notebook = translated(notebooks.read(path), catalogue(path.stem, wanted), wanted)
+        to_write[live / path.name] = live_copy(notebook, way_back)
     for path, notebook in to_write.items():
         if is_typed_in(path):
             kept += 1

@@ -11,11 +11,13 @@ from minitok.course.building.statements import statements_in
 from minitok.course.cells import Cell, code_cells
 from minitok.course.chapters import CHAPTERS
 from minitok.course.checking import Verdict
+from minitok.course.editions import language_of
 from minitok.course.exercises import ADDED, REPLACES
 from minitok.course.grading.running import Results, run_answers
 from minitok.course.grading.submissions import CHAPTER_NAME, Submission
 from minitok.course.syllabus import WHOLE, Choice, Exercise, code_print, exercises_of, texts_of
 from minitok.errors import MinitokError
+from minitok.shared.json_files import read_json
 
 
 class Row(NamedTuple):
@@ -110,8 +112,9 @@ def mark(submission: Submission, choice: Choice, seconds: float, seed: str) -> R
         return failed(f"{CHAPTERS[chapter].stem} is not in this short course")
     exercises = as_handed_out(chapter, words, choice)
     checks = {name: variable for each in exercises for name, variable in each.checks.items()}
+    tongue = language_of(read_json(submission.path))  # for the checks' advice
     try:
-        results = run_answers(sources, checks, submission.path.parent, seconds, seed)
+        results = run_answers(sources, checks, submission.path.parent, seconds, seed, tongue)
     except MinitokError as error:
         return failed(str(error), chapter)
     copied = copied_names(cells, chapter)

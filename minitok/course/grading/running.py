@@ -5,6 +5,7 @@ A statement or check that never ends, or that takes Python down, is left out of 
 
 import ast
 import json
+import os
 import subprocess
 import sys
 import time
@@ -19,12 +20,13 @@ from minitok.course.checking import FunctionCheck, Verdict
 from minitok.course.exercises import CHECKS
 from minitok.course.grading.borrowing import is_borrowed
 from minitok.course.guard import MISHAPS, SECONDS, explain
+from minitok.course.language import VARIABLE, say
 from minitok.errors import MinitokError
 from minitok.shared.optional import needs
 
 SHOWS_ONLY = ("check(", "widgets.", "show.", "package_so_far(")
 START_UP, MOST_TRIES, MOST_MEMORY = 120, 10, 4 * 2**30
-BORROWED = "This runs the course's own function, so it earns no mark. Write the body yourself."
+BORROWED = say("This runs the course's own function, so it earns no mark. Write the body yourself.")
 
 
 class Results(NamedTuple):
@@ -35,14 +37,16 @@ class Results(NamedTuple):
 
 def judge(name: str, variable: str, names: dict[str, Any], seed: str) -> Verdict:
     if variable not in names:
-        return Verdict("not yet", f"Nothing is called {variable} after the cells have run.")
+        return Verdict(
+            "not yet", say("Nothing is called {name} after the cells have run.", name=variable)
+        )
     check, answer = CHECKS[name], names[variable]
     verdict = check.judge(answer)
     if verdict.status == "passed" and is_borrowed(answer, variable, check):
         return Verdict("not yet", BORROWED)
     if verdict.status == "passed" and isinstance(check, FunctionCheck) and check.random_case:
         verdict = replace(check, seed=seed).judge(answer)
-        lead = "It passes the notebook's cases, but not these others.\n"
+        lead = say("It passes the notebook's cases, but not these others.") + "\n"
         return verdict if verdict.status == "passed" else Verdict("not yet", lead + verdict.details)
     return verdict
 
@@ -96,7 +100,11 @@ def attempt(job: dict[str, Any], folder: Path) -> tuple[list[list[Any]], str]:
         (log := Path(scratch, "log")).touch()
         program = f"import os, {__name__} as it; it.work({scratch!r}); os._exit(0)"
         quiet: Any = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
-        process = subprocess.Popen([sys.executable, "-BP", "-c", program], cwd=folder, **quiet)
+        command, environment = (
+            [sys.executable, "-BP", "-c", program],
+            os.environ | {VARIABLE: job["language"]},
+        )
+        process = subprocess.Popen(command, cwd=folder, env=environment, **quiet)
         entries: list[list[Any]] = []
         since, limit = time.monotonic(), START_UP
         try:
@@ -119,10 +127,16 @@ def attempt(job: dict[str, Any], folder: Path) -> tuple[list[list[Any]], str]:
 
 
 def run_answers(
-    sources: list[str], checks: dict[str, str], folder: Path, seconds: float, seed: str
+    sources: list[str], checks: dict[str, str], folder: Path, seconds: float, seed: str, tongue: str
 ) -> Results:
     left_out: dict[str, str] = {}
-    job = {"sources": sources, "checks": checks, "seconds": seconds, "seed": seed}
+    job = {
+        "sources": sources,
+        "checks": checks,
+        "seconds": seconds,
+        "seed": seed,
+        "language": tongue,
+    }
     for _ in range(MOST_TRIES):
         entries, why = attempt(job | {"left_out": list(left_out)}, folder)
         if not why:

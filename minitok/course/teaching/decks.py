@@ -13,16 +13,26 @@ from typing import Any
 import regex
 
 from minitok.course.chapters import CHAPTERS
+from minitok.course.editions import STILL_NOTE
+from minitok.course.language import LANGUAGES, catalogue, language, say, translate
 from minitok.course.notebooks import LINK, Notebook, from_json, new_cell
 from minitok.course.syllabus import exercises_of
 from minitok.course.teaching.plans import Plan
 from minitok.course.teaching.polls import POLLS
-from minitok.course.widgets.panel import STILL
 from minitok.shared.json_files import read_text
 from minitok.shared.optional import needs
 
 SECTION = regex.compile(r"(?m)^## (.*)")
-STILL_NOTE = regex.compile(rf"<i [^>]*>{regex.escape(STILL)}</i>")
+
+
+def headings(chapter: int) -> dict[str, str]:
+    """From each English heading of a chapter and its exercises to that in the deck's language."""
+    texts = catalogue(CHAPTERS[chapter].stem, language()).items()
+    return {
+        one: other
+        for pair in texts
+        for one, other in zip(*map(SECTION.findall, pair), strict=False)
+    }
 
 
 def words(text: str, kind: str = "slide") -> Any:
@@ -43,11 +53,11 @@ def placed(cell: Any, kind: str) -> Any:
 class Chapter:
     """Gives out its slides, and with them the other cells that must run for those to be live."""
 
-    def __init__(self, notebook: Notebook) -> None:
-        self.cells, self.given = notebook.cells, 0
+    def __init__(self, number: int, notebook: Notebook) -> None:
+        self.cells, self.given, self.headings = notebook.cells, 0, headings(number)
 
     def slides(self, sections: list[str] | None = None) -> Iterator[Any]:
-        section = "start"
+        section, sections = "start", [self.headings.get(each, each) for each in sections or []]
         for at, cell in enumerate(self.cells):
             section = (
                 [section, *SECTION.findall(cell.source)][-1]
@@ -73,32 +83,39 @@ class Chapter:
 
     def key_points(self) -> list[Any]:
         prose = "\n\n".join(cell.source for cell in self.cells if cell.cell_type == "markdown")
-        points = prose.partition("## Key points")[2].partition("\n## ")[0]
-        return [words(f"### Remember\n\n{each}") for each in regex.findall(r"(?m)^- (.*)", points)]
+        points = prose.partition(f"## {self.headings.get('Key points', 'Key points')}")[
+            2
+        ].partition("\n## ")[0]
+        return [
+            words(f"### {say('Remember')}\n\n{each}")
+            for each in regex.findall(r"(?m)^- (.*)", points)
+        ]
 
 
 def opening(number: int) -> Any:
-    return words(f"# {number}. {CHAPTERS[number].title}\n\n{CHAPTERS[number].problem}")
+    chapter = CHAPTERS[number]
+    return words(f"# {number}. {translate(chapter.title)}\n\n{translate(chapter.problem)}")
 
 
 def poll(number: int) -> list[Any]:
     question, choices, answer, *_ = POLLS[number]
-    listed = dict(zip("abc", choices, strict=False))
+    listed = dict(zip("abc", map(translate, choices), strict=False))
     lines = "\n".join(f"- ({letter}) {choice}" for letter, choice in listed.items())
     return [
-        words(f"## Poll: {question}\n\n{lines}"),
+        words(f"## {say('Poll: ')}{translate(question)}\n\n{lines}"),
         words(f"**({answer}) {listed[answer]}**", "fragment"),
     ]
 
 
 def task(numbers: list[str]) -> Any:
     chapter = int(numbers[0].partition(".")[0])
-    lines = [
-        f"- {each.number} {each.title}" for each in exercises_of(chapter) if each.number in numbers
-    ]
-    return words(
-        "\n".join([f"## Your turn: open `exercises/{CHAPTERS[chapter].stem}.ipynb`\n", *lines])
-    )
+    titles = {
+        one.partition(". ")[2]: other.partition(". ")[2] for one, other in headings(chapter).items()
+    }
+    chosen = [each for each in exercises_of(chapter) if each.number in numbers]
+    lines = [f"- {each.number} {titles.get(each.title, each.title)}" for each in chosen]
+    title = say("Your turn: open `{file}`", file=f"exercises/{CHAPTERS[chapter].stem}.ipynb")
+    return words("\n".join([f"## {title}\n", *lines]))
 
 
 def as_deck(cells: list[Any], like: Notebook) -> Notebook:
@@ -107,12 +124,12 @@ def as_deck(cells: list[Any], like: Notebook) -> Notebook:
 
 
 def chapter_deck(number: int, notebook: Notebook) -> Notebook:
-    chapter = Chapter(notebook)
+    chapter = Chapter(number, notebook)
     return as_deck([opening(number), *chapter.slides(), *chapter.key_points()], notebook)
 
 
 def plan_deck(plan: Plan, notebooks: Mapping[int, Notebook]) -> Notebook:
-    length, _, subject = plan.title.partition(": ")
+    length, _, subject = regex.split("(: |：)", translate(plan.title), maxsplit=1)
     cells, chapters = [words(f"# {subject[0].upper()}{subject[1:]}\n\n{length}")], {}
     for step in (*plan.starts_with, *plan.steps):
         items = [item.partition(" ") for item in step.slides]
@@ -122,16 +139,19 @@ def plan_deck(plan: Plan, notebooks: Mapping[int, Notebook]) -> Notebook:
                 (int(each.strip(":")) for each, *_ in items[at:] if each[0].isdigit()), None
             )
             if kind not in ("do", "say") and number is not None and number not in chapters:
-                chapters[number] = Chapter(notebooks[number])
+                chapters[number] = Chapter(number, notebooks[number])
                 cells.append(opening(number))
             if kind == "poll":
                 cells += poll(int(rest))
             elif kind in ("do", "say"):
-                cells.append(task(rest.split()) if kind == "do" else words(f"# {rest}"))
+                cells.append(task(rest.split()) if kind == "do" else words(f"# {translate(rest)}"))
             else:
                 cells += chapters[int(kind.strip(":"))].slides(rest.split("; ") if rest else None)
-        late = f" When late: {step.when_late}." * bool(step.when_late)
-        cells.append(words(f"That ends {step.minutes} minutes: {step.what}.{late}", "notes"))
+        done = say(
+            "That ends {count} minutes: {what}.", count=step.minutes, what=translate(step.what)
+        )
+        late = say(" When late: {what}.", what=translate(step.when_late)) * bool(step.when_late)
+        cells.append(words(done + late, "notes"))
     return as_deck(cells, notebooks[min(chapters)])
 
 
@@ -171,7 +191,7 @@ def cell_html(cell: Any) -> str:
     return f'<div class="stage"><div>{shown}</div></div>'
 
 
-def as_html(deck: Notebook) -> str:
+def as_html(deck: Notebook, editions: Mapping[str, str]) -> str:
     """One file that needs no network. reveal.js comes with the package sphinx-revealjs."""
     slides: list[dict[str, list[str]]] = []
     for cell in deck.cells:
@@ -186,6 +206,8 @@ def as_html(deck: Notebook) -> str:
         template.render(
             title=html.escape(deck.cells[0].source.partition("\n")[0].strip("# ")),
             slides=slides,
+            language=language(),
+            switches={LANGUAGES[each]: editions[each] for each in editions if each != language()},
             highlighting=needs("pygments.formatters").HtmlFormatter().get_style_defs(".highlight"),
             reveal=lambda name: read_text(reveal / name).replace("</script", r"<\/script"),
         )
