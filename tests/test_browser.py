@@ -184,7 +184,7 @@ def test_every_slide_fits_and_can_be_read_with_no_network(browser, tmp_path):
     expect(answer := page.get_by_text("(a) one", exact=True).last).to_be_hidden()
     page.keyboard.press("ArrowRight")
     expect(answer).to_be_visible()
-    assert len(decks) == len(notebooks_in(ROOT / "notebooks")) + 3
+    assert len(decks) == 2 * (len(notebooks_in(ROOT / "notebooks")) + 3)
     assert all(url.startswith("file:") and ".html" in url for url in asked)
     page.close()
 

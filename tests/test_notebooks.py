@@ -127,7 +127,7 @@ def anchors_of(path):
 
 
 def test_every_link_leads_somewhere():
-    for path in [*CHAPTERS, *SOLUTIONS, ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+    for path in [*CHAPTERS, *SOLUTIONS, *ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]:
         for file, anchor in regex.findall(r"\]\((?!https:)([\w./-]*)#?([\w-]*)\)", prose_of(path)):
             target = path.parent / file if file else path
             assert target.exists(), f"{path.name} links to {file}"

@@ -37,9 +37,9 @@ def test_the_plans_add_up_and_each_step_has_what_it_says():
         assert set(regex.findall(r"\d+\.\d", step.what)) <= set(set_here)
         for number, sections in regex.findall(r"(?m)^(\d+): (.*)", "\n".join(step.slides)):
             for section in sections.split("; "):
-                assert list(Chapter(read_notebook(CHAPTERS[int(number)])).slides([section])), (
-                    section
-                )
+                assert list(
+                    Chapter(int(number), read_notebook(CHAPTERS[int(number)])).slides([section])
+                ), section
     for poll in POLLS.values():
         assert poll.section in SECTION.findall(prose_of(CHAPTERS[poll.chapter]))
 

@@ -1,3 +1,5 @@
+from urllib.parse import urljoin
+
 import pytest
 from playwright.sync_api import expect
 
@@ -29,4 +31,5 @@ def page(browser, site):
     yield context.new_page()
     context.close()
     ours = (site[0], site[0].replace("127.0.0.1", "classroom.test"), "blob:", "data:")
+    ours += (urljoin(site[0], "/api/service-worker-heartbeat"),)  # which that worker answers itself
     assert asked and not [url for url in asked if not url.startswith(ours)]

@@ -125,7 +125,8 @@ def test_ids_that_differ_from_the_recorded_ones_are_not_called_equal(page, site)
     comparison = run_cell(page, "import tokenizers")
     expect(comparison).to_contain_text("True")
     expect(comparison).to_contain_text("Recorded: tokenizers does not run in a browser")
-    run_cell(page, "encoding.offsets", "type(encoding := tokenizer.encode('a')).ids = []")
+    broken = "right = tokenizer.encode; tokenizer.encode = lambda text: right(text.lower())"
+    expect(run_cell(page, "encoding.offsets", f"{broken}; 'broken'")).to_contain_text("'broken'")
     expect(run_cell(page, "import tokenizers")).to_contain_text("False")
 
 

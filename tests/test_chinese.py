@@ -1,0 +1,230 @@
+"""The Chinese course, from laying it out to grading a class that mixes both languages."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+import regex
+
+import minitok
+import run
+from minitok.course import notebooks, plotting, show
+from minitok.course.cells import code_cells, notebooks_in
+from minitok.course.command_line import main
+from minitok.course.commands import doctor
+from minitok.course.editions import comments, translated
+from minitok.course.language import CATALOGUES, read_catalogue, speaking
+from minitok.course.real import MODELS, PACKAGED
+from tests.learner import ANSWER, CHAPTER, EXERCISES, add_cells, edit, python
+from tests.support import ROOT, hub_file, packaged_file
+from tests.test_grading import MERGE, graded
+from tools import messages, translations
+from tools.notebook_files import read_notebook
+from tools.runs import course_as_run
+
+HAN = regex.compile(r"\p{Han}")
+NAMES = [path.name for path in notebooks_in(ROOT / "notebooks")]
+
+
+@pytest.fixture(scope="module")
+def as_run():
+    for name in MODELS.values():
+        hub_file(name)
+    for name in PACKAGED:
+        packaged_file(name)
+    return course_as_run("zh")
+
+
+@pytest.fixture
+def chinese(tmp_path, monkeypatch):
+    assert main(["start", str(tmp_path / "课程"), "--language", "zh", "--no-launch"]) == 0
+    monkeypatch.chdir(tmp_path / "课程")
+    return tmp_path / "课程"
+
+
+def printed(notebook):
+    outputs = (each for cell in notebook.cells for each in cell.get("outputs", []))
+    return "".join(each.get("text", "") for each in outputs)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_notebook_runs_and_the_solutions_pass(as_run, name):
+    chapter, english = (read_notebook(each / "notebooks" / name) for each in (as_run, ROOT))
+    assert all(cell.execution_count for cell in chapter.cells if cell.cell_type == "code")
+    assert "A still picture" not in notebooks.written(chapter)
+    assert len(code_cells(as_run / "notebooks" / name)) == sum(
+        "outputs" in each for each in english.cells
+    )
+    solved = [printed(read_notebook(each / "solutions" / name)) for each in (as_run, ROOT)]
+    assert solved[0].count(": 通过") == solved[1].count(": passed") > 0
+    exercises = notebooks.run(
+        read_notebook(as_run / "exercises" / name), as_run / "exercises", "zh"
+    )
+    assert ": 未开始" in printed(exercises) and "not started" not in printed(exercises)
+
+
+def test_the_book(as_run, tmp_path):
+    built = subprocess.run(
+        [sys.executable, "-m", "tools.book", tmp_path], cwd=ROOT, capture_output=True
+    )
+    assert built.returncode == 0, built.stderr.decode(errors="replace")
+    for top, other, still, word in [
+        (tmp_path, "../zh/", "A still picture", "viterbi"),
+        (tmp_path / "zh", "../../", "静态", json.dumps("合并")),
+    ]:
+        pages = {path.stem: path.read_text("utf-8") for path in top.glob("[dn]*/*.html")}
+        assert still in pages["02_learning_merges"] and "词表" in pages["glossary"]
+        assert f'href="{other}notebooks/02_learning_merges.html"' in pages["02_learning_merges"]
+        assert all(f"minitok.{name}" in pages["api"] for name in minitok.__all__)
+        assert word in (top / "searchindex.js").read_text("utf-8")
+        assert not regex.search(r'<(script|link)[^>]*"https?:', "".join(pages.values()))
+
+
+def test_the_files_have_the_same_names_and_the_same_code(chinese):
+    def code(path):
+        return [regex.sub(r"(?m)(^ *|  )#.*\n?", "", cell.source) for cell in code_cells(path)]
+
+    for name in (f"{folder}/{each}" for folder in ("notebooks", "solutions") for each in NAMES):
+        assert code(chinese / name) == code(ROOT / name), name
+        assert HAN.search(read_notebook(chinese / name).cells[0].source)
+    assert "未经母语者校对" in read_notebook(chinese / "notebooks" / NAMES[0]).cells[1].source
+    assert not notebooks.latest_work(chinese.glob("*/*.ipynb"))
+
+
+def test_an_edit_of_the_english_makes_one_entry_stale_and_the_reader_gets_the_english(
+    tmp_path, monkeypatch
+):
+    path = shutil.copy(CATALOGUES / "zh/02_learning_merges.po", tmp_path / "02_learning_merges.po")
+    for name in (CHAPTER, EXERCISES.replace("exercises", "solutions")):
+        (tmp_path / name).parent.mkdir()
+        shutil.copy(ROOT / name, tmp_path / name)
+    monkeypatch.setattr(messages, "ROOT", tmp_path)
+    before = translations.stale(path, update=False)
+    edit(tmp_path / CHAPTER, "So let the text pick.", "So let the text choose.")
+    (line,) = set(translations.stale(path, update=True)) - set(before)
+    assert "stale: '# 2. Learning merges" in line
+    cells = translated(read_notebook(tmp_path / CHAPTER), read_catalogue(path), "zh").cells
+    assert "So let the text choose." in cells[0].source and HAN.search(cells[1].source)
+
+
+def test_a_class_in_both_languages_is_graded_and_each_gets_advice_in_their_own(
+    chinese, monkeypatch
+):
+    monkeypatch.chdir(chinese.parent)
+    main(["start", "english", "--no-launch", "--chapters", "2"])
+    for learner, course in [("李", chinese), ("Ana", chinese.with_name("english"))]:
+        (folder := chinese.with_name("class") / learner).mkdir(parents=True)
+        add_cells(
+            shutil.copy(course / EXERCISES, folder / "a.ipynb"), ANSWER, MERGE, "hand_merges = []"
+        )
+    rows = graded("class", "--feedback", "feedback")
+    assert [(row["learner"], row["score"], row["copied"]) for row in rows] == [
+        ("Ana", "1", ""),
+        ("李", "1", ""),
+    ]
+    letters = [
+        (chinese.with_name("feedback") / name).read_text("utf-8") for name in ("Ana.txt", "李.txt")
+    ]
+    assert [bool(HAN.search(each.partition("hand_merges")[2])) for each in letters] == [False, True]
+
+
+def test_the_package_has_the_answer_and_takes_no_translated_comment_for_an_edit(chinese):
+    assert any(comments(cell.source) for cell in code_cells(chinese / CHAPTER) if cell.file)
+    add_cells(chinese / EXERCISES, ANSWER + "  # 我的")
+    assert main(["package", "mine"]) == 0
+    readme = (chinese / "mine/README.md").read_text("utf-8")
+    core = "".join(path.read_text("utf-8") for path in chinese.glob("mine/mine/*.py"))
+    assert "count_pairs" in readme and regex.findall(r"#.*\p{Han}", core) == ["# 我的"]
+    assert (
+        python("-c", "import mine; mine.train(['low'], 257)", cwd=chinese / "mine").returncode == 0
+    )
+
+
+@pytest.mark.parametrize("there, back", [("zh", "en"), ("en", "zh")])
+def test_a_change_of_language_carries_the_answers_and_nothing_else(
+    tmp_path, monkeypatch, there, back
+):
+    monkeypatch.chdir(tmp_path)
+    for name, tongue in [("mine", there), ("fresh", back)]:
+        main(["start", name, "--no-launch", "--chapters", "0,2", "--language", tongue])
+        stub = next(
+            each.source
+            for each in code_cells(tmp_path / name / EXERCISES)
+            if "def count_pairs" in each.source
+        )
+        edit(tmp_path / name / EXERCISES, stub, ANSWER)
+    main(["start", "mine", "--no-launch", "--language", back])
+    monkeypatch.chdir("mine")
+    assert main(["update"]) == 0
+    for path in tmp_path.glob("fresh/*/*.ipynb"):
+        mine = read_notebook(tmp_path / "mine" / path.parent.name / path.name)
+        assert notebooks.fingerprint(mine) == notebooks.fingerprint(read_notebook(path)), path
+
+
+def test_slides_for_a_chinese_course_have_its_pictures_in_chinese(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run_one = notebooks.run
+    monkeypatch.setattr(  # one chapter shows it, and all would take minutes
+        notebooks,
+        "run",
+        lambda each, *rest: run_one(each, *rest) if each.cells[0].source[:4] == "# 0." else each,
+    )
+    assert main(["teach", ".", "--language", "zh"]) == 0
+    decks = [(tmp_path / f"slides/full_day{each}.html").read_text("utf-8") for each in ("", ".zh")]
+    assert decks[0].count("<section>") == decks[1].count("<section>")
+    assert "分词器编码" in decks[1] and "the tokenizer encodes" in decks[0]
+    assert 'href="full_day.zh.html"' in decks[0] and 'href="full_day.html"' in decks[1]
+    assert not [
+        each for each in regex.findall(r"<h[23]>(.*?)</h", decks[1]) if not HAN.search(each)
+    ]
+    assert HAN.search(read_notebook(tmp_path / "live" / NAMES[2]).cells[0].source)
+
+
+def test_a_learners_data_is_not_taken_for_labels():
+    with speaking("zh"):
+        drawn = repr(show.table(["word", "count"], [["text", 2], ["sea", 1]]))
+        assert drawn.split() == ["词", "次数", "text", "2", "sea", "1"]
+        assert "名次 12" in repr(show.flow({"rank 12": ["text"]}, []))
+
+
+def test_with_no_font_a_plot_is_in_english_and_the_doctor_says_so(monkeypatch):
+    def plot():
+        return show.plot([1, 2], {"words": [1, 2]}, "words read", "vocabulary size").png
+
+    english = plot()
+    assert plotting.font_for("a") and not plotting.font_for("\U0010fffd")
+    with speaking("zh"):
+        assert (plot() != english) == bool(plotting.font_for("词"))
+        for module in (plotting, doctor):
+            monkeypatch.setattr(module, "font_for", lambda text: None)
+        assert plot() == english
+        with pytest.raises(minitok.MinitokError, match="None can show Chinese"):
+            doctor.chinese_font()
+    assert "will be boxes" in doctor.chinese_font()
+
+
+@pytest.mark.parametrize(
+    "words, calls",
+    [
+        ("--language zh --port=1", [("start zh --language zh --port=1", "")]),
+        ("--language en", [("start .", "")]),
+        (
+            "grade exercises --language=zh",
+            [("start zh --language zh --no-launch", ""), ("grade exercises", "zh")],
+        ),
+        ("--language zh start there", [("start there --language zh", None)]),
+    ],
+)
+def test_run_py_keeps_the_chinese_course_in_a_folder_of_its_own(
+    tmp_path, monkeypatch, words, calls
+):
+    made = []
+    monkeypatch.setattr(run, "ROOT", tmp_path)
+    monkeypatch.setattr(run, "set_up", lambda extras: None)
+    monkeypatch.setattr(
+        run, "call", lambda words, folder: made.append((" ".join(words[1:]), folder))
+    )
+    run.main(words.split())
+    assert made == [(said, None if folder is None else tmp_path / folder) for said, folder in calls]
