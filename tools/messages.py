@@ -59,28 +59,28 @@ def of_package(name: str) -> Messages:
                 yield from ((text, "plans.py") for text in (step.what, step.when_late, *said))
 
 
-def labels_in(data: Mapping[str, str], known: set[str]) -> Iterator[str]:
-    """A table's body holds data too, so there only what the catalogue has already is a label."""
+def labels_in(data: Mapping[str, str]) -> Iterator[str]:
     if "image/png" in data:
         title, *rows = data["text/plain"].splitlines()
         yield from (title.removeprefix("A plot of "), *(row.rpartition(": ")[0] for row in rows))
     page = data.get("text/html", "")
-    for svg in regex.findall(r"svg\+xml;base64,([^\"]*)", page):
+    for svg in regex.findall(r'svg\+xml;base64,([^"]*)', page):
         yield from regex.findall(r'font-size="13">(.*?)<', base64.b64decode(svg).decode())
     if not STILL_NOTE.search(page):
         yield from regex.findall(r"<th [^>]*>(.*?)<", page)
-        cells = regex.findall(r"<td [^>]*>([^<]*)<", page)
-        yield from (each for each in cells if NUMBER.sub("{}", html.unescape(each)) in known)
 
 
 def labels(known: set[str]) -> Messages:
-    """The words that the notebooks' code gives to `show`, as the saved outputs have them."""
-    for path in notebooks_in(ROOT / "notebooks") + notebooks_in(ROOT / "solutions"):
-        cells = [cell for cell in read_notebook(path).cells if "show." in cell.source]
-        for output in (each for cell in cells for each in cell.get("outputs", [])):
-            texts = map(html.unescape, labels_in(output.get("data", {}), known))
-            yield from (
-                (NUMBER.sub("{}", each), path.stem)
-                for each in texts
-                if regex.search(r"\p{L}", each)
-            )
+    """The headers, rows' names and axes in the saved outputs.
+
+    A table's body holds data too. Its words are labels if someone has put them in the catalogue.
+    """
+    for path in notebooks_in(ROOT / "notebooks"):
+        for cell in (each for each in read_notebook(path).cells if each.cell_type == "code"):
+            shown = [each.get("data", {}) for each in cell.outputs]
+            drawn = shown if "show." in cell.source else []  # a widget's own words are said
+            found = [html.unescape(text) for data in drawn for text in labels_in(data)]
+            text = cell.source + "".join(data.get("text/plain", "") for data in shown)
+            found += sorted(each for each in known if each in text)
+            has_words = (each for each in found if regex.search(r"\p{L}", each))
+            yield from ((NUMBER.sub("{}", each), path.stem) for each in has_words)

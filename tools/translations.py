@@ -40,7 +40,7 @@ def write(path: Path, catalogue: Catalog) -> None:
         each.flags &= {"fuzzy"}  # Babel takes "20% of" for a format
     with path.open("wb") as file:
         file.write(HEADER.encode())
-        write_po(file, catalogue, width=None, omit_header=True, ignore_obsolete=True)
+        write_po(file, catalogue, width=0, omit_header=True, ignore_obsolete=True)
 
 
 def stale(path: Path, update: bool) -> list[str]:

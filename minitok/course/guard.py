@@ -12,9 +12,9 @@ from functools import lru_cache
 from types import CodeType, FrameType
 from typing import Any
 
-from minitok.course.browser import IN_BROWSER
 from minitok.course.language import say
 from minitok.errors import MinitokError
+from minitok.shared.optional import IN_BROWSER
 
 SECONDS, MOST_PRINTED = 10.0 if IN_BROWSER else 5.0, 500  # Python is half as fast there
 excused = [0.0]  # the seconds that have gone on waiting for downloads

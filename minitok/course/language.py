@@ -11,10 +11,9 @@ from typing import TypeVar
 
 import regex
 
-from minitok.course.browser import IN_BROWSER
 from minitok.errors import MinitokError
 from minitok.shared.json_files import read_json
-from minitok.shared.optional import needs
+from minitok.shared.optional import IN_BROWSER, needs
 
 LANGUAGES = {"en": "English", "zh": "中文"}
 VARIABLE = "MINITOK_LANGUAGE"

@@ -9,11 +9,10 @@ from tempfile import TemporaryDirectory
 from types import ModuleType
 from zipfile import ZipFile
 
-from minitok.course.browser import IN_BROWSER
 from minitok.course.browser.fetching import fetched
 from minitok.errors import MinitokError
 from minitok.files.hub import find_tokenizer_json
-from minitok.shared.optional import needs
+from minitok.shared.optional import IN_BROWSER, needs
 
 MODELS = {
     "GPT-2": "openai-community/gpt2",

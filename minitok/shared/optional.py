@@ -1,10 +1,12 @@
 """Importing a package at the moment when it is needed."""
 
 import importlib
+import sys
 from types import ModuleType
 
 from minitok.errors import MinitokError
 
+IN_BROWSER = sys.platform == "emscripten"  # where much is missing, and nothing can be installed
 REMEDIES = {
     "torch": "Install PyTorch: pip install torch",
     "protobuf": 'In the minitok folder, run: pip install ".[protobuf]"',

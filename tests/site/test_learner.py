@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from minitok.course import texts
 from minitok.course.command_line import main
 from tests.support import ROOT
-from tools.site.visiting import NOTEBOOK, open_live, run_live, wait_for_notebook
+from tools.site.visiting import NOTEBOOK, do, open_live, run_live, wait_for_notebook
 
 EXERCISES = "exercises/02_learning_merges.ipynb"
 WRONG = "def count_pairs(words): return {}"
@@ -28,10 +28,10 @@ def shown(page):
 def go_to(page, words):
     """Only the cells in view are drawn."""
     page.evaluate(
-        f"""async words => {{
+        f"""words => {{
             const notebook = {NOTEBOOK}.content;
             const has = cell => cell.model.type == "code" && cell.model.sharedModel.source.includes(words);
-            await notebook.scrollToItem(notebook.activeCellIndex = notebook.widgets.findIndex(has));
+            notebook.scrollToItem(notebook.activeCellIndex = notebook.widgets.findIndex(has));
         }}""",  # noqa: E501
         words,
     )
@@ -44,7 +44,7 @@ def run_cell(page, words, typed=None):
         cell.locator(".cm-content").click()
         page.keyboard.press("ControlOrMeta+a")
         page.keyboard.insert_text(typed)
-    page.evaluate("jupyterapp.commands.execute('notebook:run-cell')")
+    do(page, "notebook:run-cell")
     return cell.locator(".jp-OutputArea")
 
 
@@ -64,7 +64,7 @@ def test_from_the_book_to_an_answer_that_lasts(page, site, host, tmp_path, capsy
     expect(page.get_by_text("Starting Python in your browser")).to_be_visible()
     assert page.evaluate("isSecureContext") == (host == "127.0.0.1")
     go_to(page, "widgets.training_stepper(")
-    page.evaluate("jupyterapp.commands.execute('notebook:run-all-above')")
+    do(page, "notebook:run-all-above")
     stepper = run_cell(page, "widgets.training_stepper(")
     stepper.get_by_label("Corpus").fill("潮水 潮水 <b>")
     stepper.get_by_role("button", name="Forward").click()
@@ -121,7 +121,7 @@ def test_the_capstone_takes_an_uploaded_file(page, site, tmp_path):
 
 def test_ids_that_differ_from_the_recorded_ones_are_not_called_equal(page, site):
     open_live(page, site[0], "notebooks/00_start.ipynb")
-    run_cell(page, "preview_tokenizer()")
+    run_live(page)
     comparison = run_cell(page, "import tokenizers")
     expect(comparison).to_contain_text("True")
     expect(comparison).to_contain_text("Recorded: tokenizers does not run in a browser")
@@ -142,3 +142,21 @@ def test_the_licences_are_there():
     page = (ROOT / "site/licences.html").read_text("utf-8")
     for words in ("openai-community/gpt2: mit", "Tekken", "Mozilla Public", "regex/", "numpy-"):
         assert words in page
+
+
+def test_the_switch_leads_to_the_same_page_in_chinese(page, site):
+    page.goto(f"{site[0]}notebooks/01_vocabulary.html")
+    page.get_by_role("link", name="中文").click()
+    page.get_by_role("link", name="在浏览器里运行这个笔记本").click()
+    wait_for_notebook(page)
+    expect(page.locator(".lm-MenuBar").first).to_contain_text("文件")
+    outputs = [output for cell in run_live(page) for output in cell["outputs"]]
+    assert not [output for output in outputs if output["output_type"] == "error"]
+    (plot,) = [each["data"] for each in outputs if "image/png" in each.get("data", {})]
+    assert "折线图" in plot["text/plain"] and "也没有针对" not in str(outputs)
+    open_live(page, f"{site[0]}zh/", EXERCISES)
+    run_cell(page, "import check")
+    run_cell(page, "def count_pairs", RIGHT)
+    expect(run_cell(page, 'check("count_pairs"')).to_contain_text("count_pairs: 通过")
+    page.get_by_role("link", name="English").click()
+    expect(shown(page)).to_contain_text("Exercises for chapter 2")

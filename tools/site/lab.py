@@ -63,6 +63,8 @@ def configuration(python: str) -> dict[str, object]:
         "appName": "minitok",
         "exposeAppInBrowser": True,  # for the scripts beside this file
         "showLoadingIndicator": True,
+        "enableMemoryStorage": True,
+        "workspacesStorageDrivers": ["memoryStorageDriver"],  # see address.js
         "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel},
     }
 
@@ -74,6 +76,7 @@ def write_lab(target: Path, python: str) -> None:
         write_notebook(work / "files/your_work.ipynb", your_work())
         overrides = {
             "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 3},
+            "@jupyterlab/notebook-extension:tracker": {"kernelShutdown": True},  # frees memory
             "@jupyterlab/translation-extension:plugin": {"locale": LOCALES[language()]},
         }
         settings = {"jupyter-lite-schema-version": 0, "jupyter-config-data": configuration(python)}

@@ -44,18 +44,25 @@ def served(site: Path) -> Iterator[tuple[str, list[tuple[str, int]]]]:
 
 
 def wait_for_notebook(page: Page) -> None:
-    page.wait_for_function(f"window.jupyterapp && {NOTEBOOK}?.sessionContext?.session?.kernel")
+    is_there = f"{NOTEBOOK}?.isRevealed && {NOTEBOOK}.sessionContext?.session?.kernel"
+    page.wait_for_function(f"window.jupyterapp && {is_there} && true")
+
+
+def do(page: Page, command: str, seconds: float = 120) -> None:
+    """One of JupyterLab's commands. Simply awaiting it would have no time limit."""
+    done = "() => window.isDone = true"
+    page.evaluate(f"isDone = false; void jupyterapp.commands.execute({command!r}).then({done})")
+    page.wait_for_function("isDone", timeout=1000 * seconds, polling=100)
 
 
 def open_live(page: Page, address: str, notebook: str) -> None:
     page.goto(f"{address}live/lab/index.html?path={notebook}")
     wait_for_notebook(page)
-    page.wait_for_function(f"{NOTEBOOK}.context.path == {notebook!r}")
 
 
 def run_live(page: Page) -> list[Any]:
     """Run every cell, and give the code cells with their new outputs."""
-    page.evaluate("jupyterapp.commands.execute('notebook:clear-all-cell-outputs')")
-    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+    do(page, "notebook:clear-all-cell-outputs")
+    do(page, "notebook:run-all-cells", 600)
     cells = page.evaluate(f"{NOTEBOOK}.model.toJSON().cells")
     return [cell for cell in cells if cell["cell_type"] == "code"]

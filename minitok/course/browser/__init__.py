@@ -1,5 +1,1 @@
 """What the course needs in a browser, where Python has no processes and no pip."""
-
-import sys
-
-IN_BROWSER = sys.platform == "emscripten"

@@ -119,7 +119,7 @@ class StandIn:
         return int(self._ask(" length", "", lambda: len(self._real)))
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
-        given = dict(enumerate(arguments)) | options  # type: ignore[operator]
+        given: dict[Any, Any] = dict(enumerate(arguments)) | options
         files = [each for each in given.values() if isinstance(each, io.BytesIO)]
         flowing = [at for at in given if isinstance(given[at], Iterator) and given[at] not in files]
         listed = {at: list(given[at]) for at in flowing}

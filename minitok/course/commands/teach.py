@@ -63,7 +63,7 @@ def teach(directory: Path, course: Path, wanted: str | None = None) -> None:
     own, wanted = notebooks_in(course / "notebooks"), wanted or choice_in(course).language
     for folder in (slides, live):  # by which widgets there know their language
         write_json(folder / CHOICE, WHOLE._replace(language=wanted)._asdict())
-    to_write = {}
+    to_write: dict[Path, Notebook] = {}
     for tongue in LANGUAGES:
         chapters = chapters_in(course, tongue)
         if tongue == wanted != "en":

@@ -113,7 +113,7 @@ class Report:
     def usage(self, rare: int) -> Html:
         groups = {
             say("never"): range(1),
-            say("at most {times}", times=counted(rare, "time")): range(1, rare + 1),
+            say("1 to {count} times", count=rare): range(1, rare + 1),
             say("more often"): range(rare + 1, 2**63),
         }
         rows = []
