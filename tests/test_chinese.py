@@ -106,7 +106,7 @@ def test_an_edit_of_the_english_makes_one_entry_stale_and_the_reader_gets_the_en
     (line,) = set(translations.stale(path, update=True)) - set(before)
     assert "stale: '# 2. Learning merges" in line
     cells = translated(read_notebook(tmp_path / CHAPTER), read_catalogue(path), "zh").cells
-    assert "So let the text choose." in cells[0].source and HAN.search(cells[1].source)
+    assert "So let the text choose." in cells[0].source and HAN.search(cells[2].source)
 
 
 def test_a_class_in_both_languages_is_graded_and_each_gets_advice_in_their_own(
@@ -154,7 +154,7 @@ def test_a_change_of_language_carries_the_answers_and_nothing_else(
             for each in code_cells(tmp_path / name / EXERCISES)
             if "def count_pairs" in each.source
         )
-        edit(tmp_path / name / EXERCISES, stub, ANSWER)
+        edit(tmp_path / name / EXERCISES, stub, f"{ANSWER}\n{MERGE}")
     main(["start", "mine", "--no-launch", "--language", back])
     monkeypatch.chdir("mine")
     assert main(["update"]) == 0

@@ -20,7 +20,7 @@ from tools.runs import copy_course, copy_to_read
 
 SETTINGS = """
 project = html_title = "minitok"
-extensions = ["myst_nb", "sphinx.ext.autodoc"]
+extensions = ["myst_nb", "sphinx.ext.autodoc", "tools.chinese_search"]
 html_theme = "sphinx_book_theme"
 html_theme_options = {"use_download_button": False, "navbar_persistent": []}
 html_theme_options["article_header_end"] = ["switch.html", "article-header-buttons.html"]
@@ -35,6 +35,7 @@ highlight_language = "none"
 STYLE = """
 .highlight pre { white-space: pre-wrap; }
 a.live { display: inline-block; padding: 4px 12px; border: 1px solid; text-decoration: none; }
+.header-article-items__end { display: flex; align-items: center; }
 a.switch { margin-right: 12px; white-space: nowrap; }
 """
 LOCALES = {"en": "en", "zh": "zh_CN"}
@@ -136,7 +137,7 @@ def build_book(target: Path, is_live: bool = False) -> int:
             write_source(source := Path(name, "source"), is_live)
             options = ["-q", "-W", "--keep-going", "-d", Path(name, "trees")]
             command = [sys.executable, "-m", "sphinx", *options, source, Path(name, "html")]
-            status |= subprocess.call(list(map(str, command)))
+            status |= subprocess.call(list(map(str, command)), cwd=ROOT)
             shutil.copytree(Path(name, "html"), target / folder_of(tongue), dirs_exist_ok=True)
     return status
 

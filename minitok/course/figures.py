@@ -8,7 +8,7 @@ from minitok.core.byte_fallback import BYTE_TOKEN
 from minitok.core.spans import Span
 from minitok.core.tracing import token_spans
 from minitok.course.drawing import BOX_HEIGHT, Drawing, Point, box_width
-from minitok.course.language import label, say
+from minitok.course.language import label, labels, say
 from minitok.course.markup import Look, Picture, visible, width_of
 
 MARGIN, GAP = 12, 4
@@ -115,7 +115,7 @@ def bands(
     name: str | None = "",
 ) -> Picture:
     """Rows of bands, each under the items of its span. With `name=None`, those are not drawn."""
-    drawing, pitch = Drawing(), BOX_HEIGHT + 8
+    drawing, pitch, items = Drawing(), BOX_HEIGHT + 8, labels(items)
     top = [(item, (at, at + 1)) for at, item in enumerate(items)]
     every = [*([] if name is None else [(name, top)]), *rows.items()]
     widths = [box_width(shown(item)) for item in items]

@@ -20,7 +20,7 @@ VARIABLE = "MINITOK_LANGUAGE"
 CHOICE = "minitok.json"  # in the folder of a short course, or of a translated one
 CATALOGUES = Path(__file__).with_name("translations")
 SAID = ("checks", "widgets", "course")  # the catalogues of what the package says
-NUMBER = regex.compile(r"(?<![\w-])\d+(?!\w)")
+NUMBER = regex.compile(r"(?<![\w-])\d+(?!\w)|\{\}")
 Item = TypeVar("Item")
 chosen: ContextVar[str] = ContextVar("language", default="")
 
@@ -83,9 +83,9 @@ def say(text: str, /, **values: object) -> str:
     return translate(text).format(**values) if values else translate(text)
 
 
-def label(text: str) -> str:
+def label(name: object) -> str:
     """What a notebook's code calls a row or an axis. The catalogue has a {} for each number."""
-    words = catalogue("labels", language())
+    text, words = str(name), catalogue("labels", language())
     form = words.get(NUMBER.sub("{}", text))
     return form.format(*NUMBER.findall(text)) if form else text
 

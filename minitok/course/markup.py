@@ -14,7 +14,7 @@ from typing import Literal
 
 import regex
 
-from minitok.course.language import say, translate
+from minitok.course.language import language, say, translate
 
 Look = Literal["plain", "marked", "partial", "unknown", "special"]
 
@@ -140,8 +140,14 @@ def table_of(rows: Iterable[Html], style: str = "margin:4px 0") -> Html:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Html:
-    head = table_row(tag("th", CELL + ";border-bottom:1px solid #888888", name) for name in header)
-    body = [table_row(tag("td", CELL, cell) for cell in row) for row in rows]
+    def style(cell: object) -> str:  # Chinese may wrap after any character, even in a short label
+        is_label = language() == "zh" and type(cell) is str and len(cell) <= 11
+        return CELL + ";white-space:nowrap" * is_label
+
+    head = table_row(
+        tag("th", style(name) + ";border-bottom:1px solid #888888", name) for name in header
+    )
+    body = [table_row(tag("td", style(cell), cell) for cell in row) for row in rows]
     return table_of([head, *body] if header else body)
 
 

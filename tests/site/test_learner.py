@@ -147,6 +147,10 @@ def test_the_licences_are_there():
 def test_the_switch_leads_to_the_same_page_in_chinese(page, site):
     page.goto(f"{site[0]}notebooks/01_vocabulary.html")
     page.get_by_role("link", name="中文").click()
+    chapter = page.url
+    page.goto(f"{site[0]}zh/search.html?q=字节回退")
+    expect(page.locator("#search-results")).to_contain_text("5. 字节回退")
+    page.goto(chapter)
     page.get_by_role("link", name="在浏览器里运行这个笔记本").click()
     wait_for_notebook(page)
     expect(page.locator(".lm-MenuBar").first).to_contain_text("文件")
