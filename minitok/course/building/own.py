@@ -28,11 +28,8 @@ def own_function(name: str) -> Any:
         if name in notebook.candidates:
             notebook.is_in_core(name)
     if name in found.answers:
-        print(
-            say(
-                "{name}: yours, from {file}", name=name, file=found.answers[name].cell.notebook.name
-            )
-        )
+        file = found.answers[name].cell.notebook.name
+        print(say("{name}: yours, from {file}", name=name, file=file))
         with importable(assemble(found.answers.values(), built()[name].chapter)):
             return definition(name)
     print(say("{name}: ours, as no saved answer of yours passes its check yet", name=name))

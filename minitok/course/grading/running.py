@@ -100,10 +100,8 @@ def attempt(job: dict[str, Any], folder: Path) -> tuple[list[list[Any]], str]:
         (log := Path(scratch, "log")).touch()
         program = f"import os, {__name__} as it; it.work({scratch!r}); os._exit(0)"
         quiet: Any = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
-        command, environment = (
-            [sys.executable, "-BP", "-c", program],
-            os.environ | {VARIABLE: job["language"]},
-        )
+        command = [sys.executable, "-BP", "-c", program]
+        environment = os.environ | {VARIABLE: job["language"]}
         process = subprocess.Popen(command, cwd=folder, env=environment, **quiet)
         entries: list[list[Any]] = []
         since, limit = time.monotonic(), START_UP

@@ -83,13 +83,10 @@ class Chapter:
 
     def key_points(self) -> list[Any]:
         prose = "\n\n".join(cell.source for cell in self.cells if cell.cell_type == "markdown")
-        points = prose.partition(f"## {self.headings.get('Key points', 'Key points')}")[
-            2
-        ].partition("\n## ")[0]
-        return [
-            words(f"### {say('Remember')}\n\n{each}")
-            for each in regex.findall(r"(?m)^- (.*)", points)
-        ]
+        heading = self.headings.get("Key points", "Key points")
+        section = prose.partition(f"## {heading}")[2].partition("\n## ")[0]
+        points = regex.findall(r"(?m)^- (.*)", section)
+        return [words(f"### {say('Remember')}\n\n{each}") for each in points]
 
 
 def opening(number: int) -> Any:
