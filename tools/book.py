@@ -47,9 +47,14 @@ def folder_of(tongue: str) -> str:
     return f"{tongue}/" * (tongue != "en")
 
 
+def way_to_top() -> str:
+    """From the top of this language's pages to that of the book."""
+    return "../" * (language() != "en")
+
+
 def ways_to_others() -> dict[str, str]:
     """From the top of this language's pages to that of each other's, by its name."""
-    up = "../" * (language() != "en")
+    up = way_to_top()
     return {name: up + folder_of(each) for each, name in LANGUAGES.items() if each != language()}
 
 
@@ -90,8 +95,8 @@ def add_live_links(source: Path, front: str) -> str:
         write_notebook(path, notebook)
     first = f"notebooks/{CHAPTERS[0].stem}.ipynb"
     front = with_live_link(front, "", first, say("Start the course in this browser"))
-    words, top = say("The licences of all that this site holds"), "../" * (language() != "en")
-    return f'{front}\n<p><a href="{top}licences.html">{words}</a></p>\n'
+    words = say("The licences of all that this site holds")
+    return f'{front}\n<p><a href="{way_to_top()}licences.html">{words}</a></p>\n'
 
 
 def write_source(source: Path, is_live: bool) -> None:

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from minitok.course.language import LANGUAGES, speaking
 from minitok.errors import MinitokError
-from tools.book import build_book, folder_of
+from tools.book import build_book, folder_of, way_to_top
 from tools.notebook_files import ROOT
 from tools.runs import course_as_run
 from tools.site.lab import write_lab
@@ -40,14 +40,10 @@ def build_site(target: Path, wheel: Path | None) -> None:
         packages = write_python(site / "python", regex, runs)
         for tongue in LANGUAGES:
             with speaking(tongue):
-                up = "../" * (1 + folder_of(tongue).count("/"))
-                write_lab(site / folder_of(tongue) / "live", f"{up}python")
+                write_lab(site / folder_of(tongue) / "live", f"../{way_to_top()}python")
         write_licences(site, packages)
-        for old in (
-            "python",
-            "live",
-            *LANGUAGES,
-        ):  # the rest may be the host's, as a CNAME is
+        # The rest may be the host's, as a CNAME is.
+        for old in filter(None, ["python", "live", *map(folder_of, LANGUAGES)]):
             shutil.rmtree(target / old, ignore_errors=True)
         shutil.copytree(site, target, dirs_exist_ok=True)
     print(f'The site is in {target}. To try it: python -m http.server -d "{target}"')
