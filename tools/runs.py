@@ -36,10 +36,8 @@ def copy_course(target: Path, tongue: str) -> None:
 
 
 def run_recorded(path: Path) -> None:
-    notebook, tapes = (
-        read_notebook(path),
-        path.parent.parent / "tapes" / path.parent.name / path.stem,
-    )
+    notebook = read_notebook(path)
+    tapes = path.parent.parent / "tapes" / path.parent.name / path.stem
     first = f"import sys; sys.path.append({str(ROOT)!r}); import tools.recording as _recording"
     ends = [f"{first}; _write = _recording.record()", f"_write({str(tapes)!r})"]
     start, end = (notebooks.new_cell("code", each) for each in ends)
@@ -73,11 +71,8 @@ def course_as_run(tongue: str) -> Path:
         with TemporaryDirectory() as name, ProcessPoolExecutor(os.cpu_count()) as pool:
             copy_course(course := Path(name, "course"), tongue)
             folders = ["notebooks"] + ["solutions"] * (tongue != "en")
-            list(
-                pool.map(
-                    run_recorded, [path for each in folders for path in notebooks_in(course / each)]
-                )
-            )
+            paths = [path for each in folders for path in notebooks_in(course / each)]
+            list(pool.map(run_recorded, paths))
             shutil.move(course, kept)
     return kept
 

@@ -140,8 +140,10 @@ def table_of(rows: Iterable[Html], style: str = "margin:4px 0") -> Html:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Html:
+    is_chinese = language() == "zh"
+
     def style(cell: object) -> str:  # Chinese may wrap after any character, even in a short label
-        is_label = language() == "zh" and type(cell) is str and len(cell) <= 11
+        is_label = is_chinese and type(cell) is str and len(cell) <= 11
         return CELL + ";white-space:nowrap" * is_label
 
     head = table_row(

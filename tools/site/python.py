@@ -6,9 +6,9 @@ import shutil
 import sysconfig
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from zipfile import ZipFile
 
 from minitok.course.browser.kernel import NOT_RUN
+from minitok.course.handout import put
 from minitok.course.language import read_catalogue
 from tools.notebook_files import ROOT
 from tools.site import shelf
@@ -45,9 +45,9 @@ def starting_packages(regex: Path) -> Files:
 
 def precompiled(files: Files, stdlib: Path) -> Files:
     with TemporaryDirectory() as name:
-        (work := Path(name)).joinpath("all.zip").write_bytes(shelf.zipped(files))
-        with ZipFile(work / "all.zip") as archive:
-            archive.extractall(work / "packages")
+        work = Path(name)
+        for file, content in files.items():
+            put(work / "packages" / file, content)
         shutil.move(stdlib, work / stdlib.name)
         in_pyodide(Path(__file__).with_name("precompile.py").read_text("utf-8"), work)
         shutil.move(work / stdlib.name, stdlib)

@@ -73,9 +73,8 @@ def teach(directory: Path, course: Path, wanted: str | None = None) -> None:
             for name, deck in decks_of(chapters, own).items():
                 pages = {each: name + f".{each}" * (each != "en") + ".html" for each in LANGUAGES}
                 write_text(slides / pages[tongue], as_html(deck, pages))
-                to_write |= (
-                    {slides / f"{name}.ipynb": notebooks.stamped(deck)} if tongue == wanted else {}
-                )
+                if tongue == wanted:
+                    to_write[slides / f"{name}.ipynb"] = notebooks.stamped(deck)
     for path in own:
         notebook = translated(notebooks.read(path), catalogue(path.stem, wanted), wanted)
         to_write[live / path.name] = live_copy(notebook, way_back)

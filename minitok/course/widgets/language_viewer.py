@@ -11,22 +11,6 @@ from minitok.course.widgets.controls import choice, row, text_box
 from minitok.course.widgets.copies import on_copies
 from minitok.course.widgets.panel import Panel
 
-NAMES = {  # one by one, since only a literal reaches the catalogue
-    "English": say("English"),
-    "Spanish": say("Spanish"),
-    "German": say("German"),
-    "Turkish": say("Turkish"),
-    "Vietnamese": say("Vietnamese"),
-    "Russian": say("Russian"),
-    "Arabic": say("Arabic"),
-    "Hindi": say("Hindi"),
-    "Chinese": say("Chinese"),
-    "Japanese": say("Japanese"),
-    "Korean": say("Korean"),
-    "Thai": say("Thai"),
-    "Lao": say("Lao"),
-}
-
 
 @on_copies
 def language_viewer(
@@ -54,7 +38,7 @@ def language_viewer(
         for each, cost in costs.items():
             ids = [token_id for text in translations[each] for token_id in tokens.ids(text)]
             unknown = sum(token_id == tokens.unknown for token_id in ids) / len(ids)
-            title = NAMES[each]
+            title = label(each)
             rows.append(
                 [
                     bold(title) if each == language else title,
@@ -72,7 +56,7 @@ def language_viewer(
     controls = {
         "name": choice(say("Tokenizer"), [(label(each), each) for each in tokenizers]),
         "language": choice(
-            say("Language"), [(NAMES[each], each) for each in translations], language
+            say("Language"), [(label(each), each) for each in translations], language
         ),
         "text": text_box(say("Your text"), "", rows=2),
     }
