@@ -93,6 +93,7 @@ def test_fetched_files_serve_a_machine_with_no_network_and_no_cache(tmp_path, mo
         "PIP_NO_INDEX": "1",
     }
     offline.pop("HF_HUB_CACHE", None)
+    (tmp_path / "empty").touch()  # so that no cache can be made there, even by root
     command = [
         sys.executable,
         "-c",
@@ -107,26 +108,25 @@ def test_fetched_files_serve_a_machine_with_no_network_and_no_cache(tmp_path, mo
     assert subprocess.run(reading, env=offline).returncode == 0
     asking = [sys.executable, "-c", "from minitok.course import real_model; real_model()([1])"]
     assert subprocess.run(asking, env=offline).returncode == 0
-    (tmp_path / "hub_files/SmolLM2.model.safetensors").write_bytes(b"cut short")
-    with pytest.raises(MinitokError, match=r"safetensors is cut short or damaged\. Delete it"):
+    weights = tmp_path / "hub_files/SmolLM2.model.safetensors"
+    with weights.open("r+b") as file:
+        file.seek(-4096, os.SEEK_END)
+        file.write(bytes(4096))
+    with pytest.raises(MinitokError, match=r"safetensors is damaged.*--fetch"):
         doctor.language_model()
-    (tmp_path / "hub_files/SmolLM2.model.safetensors").unlink()
-    said = subprocess.run(asking, env=offline, capture_output=True)
-    assert b"269 MB" in said.stdout and b"minitok doctor --fetch" in said.stderr
-    (tmp_path / "hub_files/T5.json").write_text("{")
-    with pytest.raises(MinitokError, match=r"T5\.json is damaged.*--fetch"):
-        doctor.hub_file("T5")
+    said = subprocess.run(asking, env=offline, capture_output=True).stderr
+    assert b"safetensors is damaged" in said and b"minitok doctor --fetch" in said
+    doctor.fetch(tmp_path)
+    assert doctor.language_model() == str(weights)
 
 
-def test_the_doctor_says_how_to_mend_each_thing(tmp_path, monkeypatch, capsys):
+def test_the_doctor_says_how_to_fix_each_thing(tmp_path, monkeypatch, capsys):
     (spec := tmp_path / "kernels/python3").mkdir(parents=True)
     (spec / "kernel.json").write_text('{"argv": ["no-such-python"], "display_name": "Gone"}')
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
     monkeypatch.setattr("jupyter_core.paths.jupyter_path", lambda *names: [str(tmp_path)])
     monkeypatch.setattr(doctor.metadata, "requires", lambda name: ["regex<1", "no-such-package"])
-    monkeypatch.setattr(doctor, "local_laws", lambda: None)
-    monkeypatch.setattr(doctor, "local_file", lambda model: None)
-    monkeypatch.setattr(doctor, "local_model_file", lambda file: None)
+    monkeypatch.setattr(doctor, "local_copies", lambda name: iter([]))
     assert main(["doctor"]) == 1
     said = capsys.readouterr().out
     for remedy in [
@@ -134,7 +134,7 @@ def test_the_doctor_says_how_to_mend_each_thing(tmp_path, monkeypatch, capsys):
         "ipykernel install",
         "jupyterlab_widgets",
         "--fetch",
-        f"{5 + len(model_files.FILE_NAMES)} to mend",
+        f"{5 + len(model_files.FILE_NAMES)} to fix",
     ]:
         assert remedy in said
 

@@ -1,19 +1,15 @@
 """Loading by name, from a mock of the hub on loopback. An outage is not a missing file."""
 
-import hashlib
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+import subprocess
+import sys
 
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import hf_hub_download
 
-from minitok import CharTokenizer, MinitokError, PreTrainedTokenizer
-from minitok.course.assets import model_files
-from minitok.course.notebooks.cells import code_cells
-from tests.support import ROOT
+from minitok import CharTokenizer, MinitokError, PreTrainedTokenizer, Tokenizer
+from tests.mock_hub import ABSENT, COMMIT, learners_environment, serving
 
-COMMIT = "c" * 40
 TOKENIZER = CharTokenizer({"[UNK]": 0, "a": 1}).to_str()
 FILES = {
     "tokenizer.json": TOKENIZER,
@@ -21,47 +17,12 @@ FILES = {
     "chat_template.jinja": "plain",
     "additional_chat_templates/tool_use.jinja": "tools",
 }
-ABSENT = {"X-Error-Code": "EntryNotFound", "X-Repo-Commit": COMMIT}
-
-
-class Hub(BaseHTTPRequestHandler):
-    """A file is a text to serve, a status with its headers, or None to hang up."""
-
-    def do_HEAD(self):
-        file = self.server.files.get(self.path.split("/", 5)[-1], self.server.absent)
-        if file is None:
-            return b""
-        body = file.encode() if isinstance(file, str) else b""
-        found = {"X-Repo-Commit": COMMIT, "ETag": hashlib.sha1(body).hexdigest()}
-        status, headers = (200, found) if body else file
-        self.send_response(status)
-        for header in (headers | {"Content-Length": len(body)}).items():
-            self.send_header(*header)
-        self.end_headers()
-        return body
-
-    def do_GET(self):
-        self.wfile.write(self.do_HEAD())
-
-    def log_message(self, *arguments):
-        pass
 
 
 @pytest.fixture
 def hub(monkeypatch, tmp_path):
-    server = HTTPServer(("127.0.0.1", 0), Hub)
-    server.files, server.absent = dict(FILES), (404, ABSENT)
-    address = f"http://127.0.0.1:{server.server_port}"
-    template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, address)
-    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-    monkeypatch.setattr(constants, "ENDPOINT", address)
-    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
-    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-    monkeypatch.setattr("time.sleep", lambda seconds: None)  # the client waits between tries
-    threading.Thread(target=server.serve_forever, args=[0.01]).start()
-    yield server
-    server.shutdown()
-    server.server_close()
+    with serving(FILES, monkeypatch, tmp_path) as server:
+        yield server
 
 
 def load(**options):
@@ -69,14 +30,14 @@ def load(**options):
 
 
 @pytest.mark.parametrize("answer", [(503, {}), (429, {}), (500, {}), (403, {}), None])
-@pytest.mark.parametrize("file", [*FILES, "special_tokens_map.json"])
-def test_an_outage_loads_nothing_until_it_is_over(hub, file, answer):
-    hub.files[file] = answer
-    with pytest.raises(MinitokError, match=f"{answer[0]} for {file}" if answer else "be reached"):
+@pytest.mark.parametrize("part", [*FILES, "revision", "tree"])
+def test_an_outage_loads_nothing_until_it_is_over(hub, part, answer):
+    hub.failures[part] = answer
+    with pytest.raises(MinitokError, match=rf"Error: .*{answer[0]}" if answer else "disconnected"):
         load()
-    with pytest.raises(MinitokError, match="not cached"):
+    with pytest.raises(MinitokError, match="Cannot get"):
         load(local_files_only=True)
-    hub.files = FILES
+    hub.failures = {}
     assert load().chat_template == {"default": "plain", "tool_use": "tools"}
 
 
@@ -86,19 +47,45 @@ def test_what_loaded_once_loads_offline_and_in_an_outage(hub, files, absent, cap
     hub.files, hub.absent = files, (404, absent)
     first = load()
     assert first.model_max_length == (7 if files is FILES else int(1e30))
-    hub.files, hub.absent = {}, (503, {})
+    hub.fail_all((503, {}))
     for again in (load(), load(local_files_only=True)):
         assert (repr(again), again.chat_template) == (repr(first), first.chat_template)
     assert not [record for record in caplog.records if record.name == "minitok"]
 
 
 def test_a_cache_that_another_program_filled_says_what_it_does_not_know(hub, caplog):
-    from huggingface_hub import hf_hub_download
-
     for file in ("tokenizer.json", "tokenizer_config.json"):
         hf_hub_download("made/up", file, token=False)
     assert load(local_files_only=True).model_max_length == 7
     assert "as if it had no" in caplog.text and "chat_template.jinja" in caplog.text
+    hub.fail_all((503, {}))
+    with pytest.raises(MinitokError, match="503"):
+        load()
+
+
+@pytest.mark.parametrize("answer", [(503, {}), None])
+def test_a_cached_tokenizer_json_is_not_taken_for_the_whole_tokenizer(hub, answer):
+    Tokenizer.from_pretrained("made/up", token=False)
+    hub.fail_all(answer)
+    for options in ({}, {"local_files_only": True}):
+        with pytest.raises(MinitokError, match="Cannot get"):
+            load(**options)
+
+
+def test_a_cache_that_an_earlier_release_filled_through_a_mirror_loads_offline(hub, tmp_path):
+    hub.files = {"tokenizer.json": TOKENIZER}
+    hf_hub_download("made/up", "tokenizer.json", token=False)
+    markers = tmp_path / "hub/models--made--up/.no_exist" / COMMIT
+    markers.mkdir(parents=True)
+    (markers / "tokenizer_config.json.404").touch()
+    assert load(local_files_only=True).get_vocab() == {"[UNK]": 0, "a": 1}
+
+
+def test_only_the_tokenizers_files_are_fetched_quietly_and_with_no_markers(hub, tmp_path, capfd):
+    hub.files["model.safetensors"], hub.absent = "weights", (404, {})
+    load()
+    assert not [*tmp_path.rglob("model.safetensors"), *tmp_path.rglob(".no_exist")]
+    assert capfd.readouterr() == ("", "")
 
 
 @pytest.mark.parametrize(
@@ -108,13 +95,22 @@ def test_a_cache_that_another_program_filled_says_what_it_does_not_know(hub, cap
         (403, "GatedRepo", "gated. Accept its terms"),
         (401, "RepoNotFound", "Check the name"),
         (404, "RevisionNotFound", "no such model or revision"),
-        (404, "EntryNotFound", "has no tokenizer.json"),
     ],
 )
 def test_each_refusal_has_its_own_remedy(hub, status, code, message):
-    hub.files["tokenizer.json"] = status, {"X-Error-Code": code}
+    hub.fail_all((status, {"X-Error-Code": code}))
     with pytest.raises(MinitokError, match=message):
         load()
+    with pytest.raises(MinitokError, match=message):
+        Tokenizer.from_pretrained("made/up", token=False)
+
+
+@pytest.mark.parametrize("absent", [ABSENT, {}], ids=["the hub", "a mirror"])
+@pytest.mark.parametrize("kind", [Tokenizer, PreTrainedTokenizer])
+def test_a_model_with_no_tokenizer_json(hub, kind, absent):
+    hub.files, hub.absent = {"vocab.txt": "a"}, (404, absent)
+    with pytest.raises(MinitokError, match=r"has no tokenizer\.json"):
+        kind.from_pretrained("made/up", token=False)
 
 
 def test_a_subfolder_and_a_cache_of_ones_own(hub, tmp_path):
@@ -123,14 +119,28 @@ def test_a_subfolder_and_a_cache_of_ones_own(hub, tmp_path):
     assert list((tmp_path / "own").rglob("a/b/chat_template.jinja"))
 
 
-def test_without_gpt2s_file_chapter_4_says_so_and_goes_on(monkeypatch, capsys):
-    def unreachable(name):
-        raise MinitokError("The hub cannot be reached.")
+def load_in_a_new_python(hub, folder, **variables):
+    program = """
+import minitok
+minitok.Tokenizer.from_pretrained("made/up")
+minitok.PreTrainedTokenizer.from_pretrained("made/up")
+"""
+    environment = learners_environment(hub, folder) | variables
+    command = [sys.executable, "-c", program]
+    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
 
-    monkeypatch.setattr(model_files, "local_file", lambda model: None)
-    monkeypatch.setattr(model_files, "find_tokenizer_json", unreachable)
-    names = {"try_real_file": model_files.try_real_file}
-    for cell in code_cells(ROOT / "notebooks/04_bytes.ipynb"):
-        if "if path:" in cell.source:
-            exec(cell.source, names)
-    assert names["path"] is None and "go on without it" in capsys.readouterr().out
+
+@pytest.mark.slow
+def test_a_proxy_that_the_client_refuses_is_not_a_missing_model(hub, tmp_path):
+    proxy = f"socks://127.0.0.1:{hub.server_port}"
+    said = load_in_a_new_python(hub, tmp_path, ALL_PROXY=proxy).stderr
+    assert "proxy URL" in said.splitlines()[-1] and "no such model" not in said
+
+
+@pytest.mark.slow
+def test_behind_a_mirror_nothing_goes_to_xet_storage(hub, tmp_path):
+    hub.uses_xet = True
+    assert load_in_a_new_python(hub, tmp_path).returncode == 0
+    assert not [path for path in hub.asked if "xet" in path]
+    load_in_a_new_python(hub, tmp_path / "other", HF_HUB_DISABLE_XET="0")  # the user's choice holds
+    assert [path for path in hub.asked if "xet" in path]

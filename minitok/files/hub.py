@@ -1,9 +1,12 @@
 """Finding a pretrained tokenizer's files, in a folder or on the Hugging Face hub."""
 
+import glob
 import logging
-from collections.abc import Iterable
-from contextlib import suppress
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from minitok.errors import MinitokError
@@ -12,7 +15,7 @@ from minitok.shared.optional import needs
 
 logger = logging.getLogger("minitok")
 
-CONFIG = "tokenizer_config.json"
+TOKENIZER, CONFIG = "tokenizer.json", "tokenizer_config.json"
 
 
 def status_of(error: BaseException | None) -> int | None:
@@ -22,91 +25,149 @@ def status_of(error: BaseException | None) -> int | None:
     return vars(error)["response"].status_code if error else None
 
 
+def client_error(error: Exception) -> str:
+    """The client's own words. It wraps a failed request in general advice, which is left out."""
+    reason = error if hasattr(error, "response") else error.__cause__ or error
+    return f"{type(reason).__name__}: {reason}"
+
+
+def advice(error: Exception, name: str, wanted: str) -> str:
+    errors = needs("huggingface_hub.errors")
+    if isinstance(error, errors.GatedRepoError):
+        return (
+            f"{name!r} is gated. Accept its terms on its page on the hub, and then run "
+            "`hf auth login`, or pass your token=."
+        )
+    if isinstance(error, errors.RepositoryNotFoundError | errors.RevisionNotFoundError):
+        return (
+            f"{name!r} is not a folder, and the hub shows no such model or revision. Check the "
+            "name. If the model is private, run `hf auth login`, or pass your token=."
+        )
+    if isinstance(error, errors.HFValidationError):
+        return f"{name!r} is not a folder, and cannot be the name of a model. Check the name."
+    return (
+        f"Cannot get {wanted} of {name!r}. If the error below cannot be fixed here, run this "
+        "elsewhere, bring the folder over, and give its path in place of the name:\n"
+        f'  hf download {name} --include "*token*" --include "*chat*" --local-dir copy'
+    )
+
+
+@contextmanager
+def hub_client() -> Iterator[ModuleType]:
+    """The hub's client. Behind a mirror it does not use Xet storage, which would bypass that."""
+    hub, constants = needs("huggingface_hub"), vars(needs("huggingface_hub.constants"))
+    xet_setting = constants["HF_HUB_DISABLE_XET"]
+    if os.environ.get("HF_ENDPOINT") and "HF_HUB_DISABLE_XET" not in os.environ:
+        constants["HF_HUB_DISABLE_XET"] = True  # the client reads the variable only on import
+    try:
+        yield hub
+    finally:
+        constants["HF_HUB_DISABLE_XET"] = xet_setting
+
+
+@contextmanager
+def asking_hub(name: str, wanted: str) -> Iterator[ModuleType]:
+    """As `hub_client`, but whatever the client raises becomes a MinitokError with advice."""
+    with hub_client() as hub:
+        try:
+            yield hub
+        except Exception as error:  # the client has many kinds
+            raise MinitokError(f"{advice(error, name, wanted)}\n{client_error(error)}") from error
+
+
+def is_folder(name: FilePath) -> bool:
+    """Whether this is a folder, and not a name on the hub. Any other path is an error."""
+    path = as_path(name)
+    if path.is_dir():
+        return True
+    if not isinstance(name, str) or path.exists() or path.is_absolute() or name.startswith("."):
+        raise MinitokError(f"{name} is not a folder. Give the folder that holds tokenizer.json.")
+    return False
+
+
 def find_file(
     name: FilePath, file: str, revision: str | None = None, **options: Any
 ) -> Path | None:
     """The file's place on this machine, or None if that tokenizer has no such file."""
-    folder = as_path(name)
-    if folder.is_dir():
-        return folder / file if (folder / file).is_file() else None
-    if not isinstance(name, str) or folder.exists() or folder.is_absolute() or name.startswith("."):
-        raise MinitokError(f"{name} is not a folder. Give the folder that holds tokenizer.json.")
-    hub, errors = needs("huggingface_hub"), needs("huggingface_hub.errors")
-    try:
-        return Path(hub.hf_hub_download(name, file, revision=revision, **options))
-    except errors.GatedRepoError as error:
-        raise MinitokError(
-            f"{name!r} is gated. Accept its terms on its page on the hub, and then run "
-            "`hf auth login`, or pass your token=."
-        ) from error
-    except (errors.RepositoryNotFoundError, errors.RevisionNotFoundError, ValueError) as error:
-        raise MinitokError(
-            f"{name!r} is not a folder, and the hub shows no such model or revision. Check the "
-            "name. If the model is private, run `hf auth login`, or pass your token=."
-        ) from error
-    except Exception as error:  # the client has many kinds
-        status = status_of(error)
-        if status == 404:
+    if is_folder(name):
+        path = as_path(name) / file
+        return path if path.is_file() else None
+    with asking_hub(str(name), file) as hub:
+        errors = needs("huggingface_hub.errors")
+        try:
+            return Path(hub.hf_hub_download(name, file, revision=revision, **options))
+        except (errors.RepositoryNotFoundError, errors.RevisionNotFoundError):
+            raise
+        except Exception as error:
+            if status_of(error) != 404:
+                raise
             return None
-        if status:
-            raise MinitokError(
-                f"The hub answered {status} for {file} of {name!r}. Try again later, or pass "
-                "local_files_only=True to go by what is cached."
-            ) from error
-        raise MinitokError(
-            f"{name!r} is not a folder, its {file} is not cached, and the hub cannot be "
-            f"reached ({type(error).__name__}). With no network here, run this elsewhere:\n"
-            f'  hf download {name} --include "*token*" --include "*chat*" --local-dir copy\n'
-            "then bring the folder over, and give its path in place of the name."
-        ) from error
 
 
 def find_tokenizer_json(
-    name: FilePath, revision: str | None = None, subfolder: str = "", **options: Any
+    name: FilePath, revision: str | None = None, token: str | None = None
 ) -> Path:
-    file = Path(subfolder, "tokenizer.json").as_posix()
-    if (path := find_file(name, file, revision, **options)) is None:
-        raise MinitokError(
-            f"{name} has no {file}. Check the name. For vocab.json and merges.txt use "
-            "models.BPE.from_file, and for vocab.txt use models.WordPiece.from_file. For a "
-            ".model file use Tokenizer.from_sentencepiece or from_tiktoken."
-        )
+    if (path := find_file(name, TOKENIZER, revision, token=token)) is None:
+        raise no_tokenizer_json(name, TOKENIZER)
     return path
+
+
+def no_tokenizer_json(name: FilePath, file: str) -> MinitokError:
+    return MinitokError(
+        f"{name} has no {file}. Check the name. For vocab.json and merges.txt use "
+        "models.BPE.from_file, and for vocab.txt use models.WordPiece.from_file. For a "
+        ".model file use Tokenizer.from_sentencepiece or from_tiktoken."
+    )
+
+
+def unknown_files(name: str, commit: str, files: list[str], cache_dir: Any) -> list[str]:
+    """Those files that are not cached, and of which the cache cannot say whether they exist."""
+    hub = needs("huggingface_hub")
+    place = {"revision": commit, "cache_dir": cache_dir}
+    try:
+        hub.get_cached_repo_tree(name, **place)
+    except needs("huggingface_hub.errors").CachedRepoTreeNotFoundError:
+        # The cache was filled file by file. In it, FILE.404 is minitok 0.3's mark of no such file.
+        return [
+            file
+            for file in files
+            if hub.try_to_load_from_cache(name, file, **place) is None
+            and hub.try_to_load_from_cache(name, f"{file}.404", **place) is None
+        ]
+    return []  # the client has checked the snapshot against the commit's list of files
+
+
+def fetch_snapshot(name: str, files: list[str], revision: str | None, **options: Any) -> Path:
+    """The cache's folder for one commit, with whichever of these files that commit has."""
+    patterns = [glob.escape(file) for file in files]
+    with asking_hub(name, "the tokenizer") as hub, hub.utils.disable_progress_bars():
+        snapshot = Path(
+            hub.snapshot_download(name, revision=revision, allow_patterns=patterns, **options)
+        )
+    # When a request fails, the client returns whatever is cached, which may be only a part.
+    unknown = unknown_files(name, snapshot.name, files, options.get("cache_dir"))
+    try:
+        for file in unknown:
+            find_file(name, file, snapshot.name, **options)
+    except MinitokError as error:
+        if status_of(error) or any(Path(file).name in (TOKENIZER, CONFIG) for file in unknown):
+            raise
+        logger.warning(
+            f"With no hub to ask, {name} is loaded as if it had no {', '.join(unknown)}."
+        )
+    return snapshot
 
 
 def fetch_folder(
     name: FilePath, others: Iterable[str], revision: str | None, subfolder: str, **options: Any
 ) -> Path:
     """The folder of tokenizer.json, with the config and whichever of the others there are."""
-    folder = find_tokenizer_json(name, revision, subfolder, **options).parent
-    if as_path(name).is_dir():
-        return folder
-    snapshot = (folder / "tokenizer.json").parents[len(Path(subfolder).parts)]
-    # The hub's client records here which files a commit lacks, but not when a mirror answered.
-    # For that case we add a marker of our own, ending in ".404".
-    absent = snapshot.parents[1] / ".no_exist" / snapshot.name / subfolder
-
-    def is_settled(file: str) -> bool:
-        """Whether the file is cached, or is known not to exist."""
-        return any(map(Path.exists, (folder / file, absent / file, absent / f"{file}.404")))
-
-    unknown = []
-    # The config is last, so it is cached only if the rest is settled.
-    for file in (*others, CONFIG):
-        if is_settled(file) and not options.get("force_download"):
-            continue
-        try:
-            if not find_file(name, Path(subfolder, file).as_posix(), snapshot.name, **options):
-                with suppress(OSError):  # a cache may be read-only
-                    (absent / file).parent.mkdir(parents=True, exist_ok=True)
-                    (absent / f"{file}.404").touch()
-        except MinitokError as error:
-            if status_of(error) or not is_settled(CONFIG):
-                raise
-            unknown.append(file)
-            options |= {"local_files_only": True, "force_download": False}  # a try takes long
-    if unknown:
-        logger.warning(
-            f"With no hub to ask, {name} is loaded as if it had no {', '.join(unknown)}."
-        )
-    return folder
+    # The config is last, so that file by file it is cached only after all the rest.
+    files = [Path(subfolder, file).as_posix() for file in (TOKENIZER, *others, CONFIG)]
+    if is_folder(name):
+        root = as_path(name)
+    else:
+        root = fetch_snapshot(str(name), files, revision, **options)
+    if not (root / subfolder / TOKENIZER).is_file():
+        raise no_tokenizer_json(name, files[0])
+    return root / subfolder

@@ -6,9 +6,10 @@ import sys
 import tarfile
 from pathlib import Path
 
+from minitok.course.assets.pinned import has_checksum
 from tools.paths import CACHE
+from tools.site.pinned import PACKAGES, PYODIDE, PYODIDE_VERSION
 
-PYODIDE_VERSION = "314.0.8"  # the version that jupyterlite-pyodide-kernel is made for
 PLATFORM = "pyemscripten_2026_0_wasm32"
 OUTPUT_SHOWN = 3000  # characters, from a program that has failed
 NODE_SCRIPT = """
@@ -29,13 +30,22 @@ def run_program(program: str, *arguments: str | Path, cwd: Path | None = None) -
         sys.exit(f"{output}\n{executable} failed, as shown above.")
 
 
+def checked(path: Path, requirement: str) -> Path:
+    """Return the downloaded package, or exit if it is not the pinned one."""
+    if requirement not in PACKAGES:
+        sys.exit(f"Add {requirement} to tools/site/pinned.py, with the SHA-256 of {path}.")
+    if not has_checksum(path, PACKAGES[requirement]):
+        sys.exit(f"{path} has the wrong checksum. Delete it, and run this again.")
+    return path
+
+
 def pip_download(requirement: str, *options: str) -> Path:
     """The wheel or source archive of one package, which is downloaded only once."""
     folder = CACHE / requirement.replace("==", "-")
     if not any(folder.glob("*")):
         arguments = ["--no-deps", *options, "-d", str(folder), requirement]
         run_program(sys.executable, "-m", "pip", "download", *arguments)
-    return next(folder.glob("*"))
+    return checked(next(folder.glob("*")), requirement)
 
 
 def browser_wheel(requirement: str) -> Path:
@@ -48,8 +58,8 @@ def pyodide_folder() -> Path:
     folder = CACHE / f"pyodide-{PYODIDE_VERSION}"
     if not folder.exists():
         CACHE.mkdir(exist_ok=True)
-        run_program("npm", "pack", f"pyodide@{PYODIDE_VERSION}", cwd=CACHE)
-        with tarfile.open(CACHE / f"{folder.name}.tgz") as archive:
+        run_program("npm", "pack", PYODIDE, cwd=CACHE)
+        with tarfile.open(checked(CACHE / f"{folder.name}.tgz", PYODIDE)) as archive:
             archive.extractall(CACHE, filter="data")
         (CACHE / "package").rename(folder)
     return folder

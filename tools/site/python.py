@@ -13,10 +13,10 @@ from minitok.course.translation.language import read_catalogue
 from tools.paths import ROOT
 from tools.site import bundles
 from tools.site.bundles import Files, installed_files, unzipped, write_bundle
+from tools.site.pinned import MICROPIP
 from tools.site.programs import browser_wheel, pyodide_folder, run_in_pyodide
 
 PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"]
-MICROPIP = "micropip==0.11.1"
 START_PACKAGES = """asttokens comm executing ipython ipython_pygments_lexers ipywidgets
 prompt_toolkit pure_eval pygments stack_data tqdm traitlets typing_extensions wcwidth"""
 KERNEL_WHEELS = "share/jupyter/labextensions/@jupyterlite/pyodide-kernel-extension/static/pypi"

@@ -8,7 +8,6 @@ last row is compared with every row of the same table, which gives a score for e
 import json
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from minitok.course.assets.model_files import LANGUAGE_MODEL_FILES, model_file
@@ -20,24 +19,6 @@ Array = Any  # NumPy is imported only when it is needed, since in a browser that
 TABLE = "model.embed_tokens.weight"
 START_OF_TEXT = 0  # <|endoftext|>, which stood between the documents that it was trained on
 ROWS_AT_ONCE = 256  # a longer text is read in parts, to save memory
-
-
-def read_model(files: list[Path]) -> tuple[dict[str, Any], dict[str, Array]]:
-    """The settings and the weights in the LANGUAGE_MODEL_FILES, or an error for a bad one."""
-    needs("ml_dtypes")  # this teaches NumPy the weights' kind of number, bfloat16
-    config: dict[str, Any] = {}
-    weights = {}
-    for file in files:
-        try:
-            if file.name.endswith(".json"):
-                config |= json.loads(file.read_bytes())
-            else:
-                weights = needs("safetensors.numpy").load_file(file)
-        except (ValueError, needs("safetensors").SafetensorError):
-            raise MinitokError(
-                f"{file.resolve()} is cut short or damaged. Delete it, and run this again."
-            ) from None
-    return config, {name: weight.astype("float32") for name, weight in weights.items()}
 
 
 def softmax(scores: Array) -> Array:
@@ -177,7 +158,12 @@ class RealModel:
 
 @cache
 def loaded_model() -> tuple[dict[str, Any], dict[str, Array]]:
-    return read_model([model_file(file) for file in LANGUAGE_MODEL_FILES])
+    """The settings and the weights."""
+    model_config, tokenizer_config, weights_file = map(model_file, LANGUAGE_MODEL_FILES)
+    config = json.loads(model_config.read_bytes()) | json.loads(tokenizer_config.read_bytes())
+    needs("ml_dtypes")  # this teaches NumPy the weights' kind of number, bfloat16
+    weights = needs("safetensors.numpy").load_file(weights_file)
+    return config, {name: weight.astype("float32") for name, weight in weights.items()}
 
 
 def real_model() -> RealModel:
