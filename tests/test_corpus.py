@@ -128,6 +128,7 @@ def test_a_field_asks_for_records_and_not_for_what_lies_beside_them(pack, tmp_pa
     beside = {"LICENSE": b"free", "README.md": b"# Data"}
     records = {"a.jsonl": b'{"t": "1"}', "b.csv": b"t\n2", "c.parquet": parquet(t=["3"])}
     assert read(beside | {"card.pdf": b"%PDF-1.7"} | records) == ["1", "2", "3"]
+    assert read({"README.bz2": bz2.compress(LONG * 3)} | records) == ["1", "2", "3"]
     assert "Left out 3 file(s) with no fields" in caplog.text
     assert read(beside) == ["free", "# Data"]
     assert "is plain text, with no field 't'" in caplog.text
@@ -204,7 +205,12 @@ BAD_FILES = {
     "null.jsonl": ('{"text": null}', "line 1: the text is None"),
     "cut.jsonl": ('{"text": "a"}\n{"text": "b', "line 2: this is not a whole JSON record"),
     "middle.jsonl": ('{"text": "a\n{"text": "b"}\n', "line 1: this is not a whole"),
-    "cut.json": ('[\n{"text": "a"}\n', "line 2: this is not a whole"),
+    "cut.json": ('[\n{"text": "a"}\n', "line 3: this is not a whole"),
+    "no comma.json": ('["a"\n"b"]', "line 2: this is not a whole"),
+    "last comma.json": ('["a",\n]', "line 2: this is not a whole"),
+    "nested.json": ('[\n["a"]]', "line 2: the text is .*not a string"),
+    "late.txt": (LONG + b"\xff", "line 50001 is not valid utf-8"),
+    "pointer.txt": ("version https://git-lfs.github.com/spec/v1", "git lfs pull"),
     "comma.json": ('[{"text": "a"},', "not a whole"),
     "deep.json": ("[" * 100_000, "not a whole"),
     "half.jsonl": ('{"text": "\\ud83e"}', "line 1: the text has a lone surrogate"),
@@ -214,12 +220,12 @@ BAD_FILES = {
     "sum.tar.gz": (gzip.compress(tarred({"a": LONG}))[:-4], "cut short"),
     "cut.tar": (tarred({"a": b"a", "b": b"b"})[:1024], "cut short"),
     "cut.zip": (zipped({"a": LONG})[:-30], "cut short"),
-    "nested.zip": (zipped({"b.zip": zipped({"a": "a"})}), "archive inside an archive"),
+    "nested.zip": (zipped({"b.zip": zipped({"a": "a"})}), "zip inside an archive"),
     "empty.txt": ("", "holds no text"),
     "blank.jsonl": ("\n \n", "holds no text"),
     "empty.zip": (zipped({}), "holds no text"),
     "a.xlsx": (zipped({"[Content_Types].xml": "<a/>"}), "spreadsheet"),
-    "a.doc": (b"\xd0\xcf\x11\xe0\xa1", "Word file"),
+    "a.doc": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0", "Word file"),
     "a.CSV": ("id;body\n1;a\n", r"no field 'text'.*\['id', 'body'\]"),
     "twice.csv": ("text,text\na,b\n", "two columns"),
     "cut.csv": ('id,text\n1,"a\nb', "line 3: this is not a whole row"),
@@ -240,6 +246,42 @@ def test_a_bad_file_is_named(name, tmp_path):
     data, message = BAD_FILES[name]
     with pytest.raises(MinitokError, match=f"{name}.*{message}"):
         list(read_texts(saved(tmp_path, name, data), "text"))
+
+
+@pytest.mark.parametrize("packing", PACKINGS)
+@pytest.mark.parametrize("text", ["B", "BZh9 is text", "]", "PK", PLAIN])
+def test_a_files_name_need_not_say_how_it_is_packed(text, packing, tmp_path):
+    for name in ["a", "a.txt", "a.gz", "a.zip"]:
+        path = saved(tmp_path, name, PACKINGS[packing]("a.txt", text.encode()))
+        assert "".join(read_texts(path)) == text
+
+
+@pytest.mark.parametrize("packing", [".GZ", ".bz2", ".xz", ".zip", ".tar.gz"])
+@pytest.mark.parametrize("is_named", [True, False])
+def test_a_truncated_archive_beside_records_is_never_left_out(packing, is_named, tmp_path):
+    saved(tmp_path, "a.jsonl", ROWS[0])
+    data = PACKINGS[packing]("b.jsonl", "\n".join(ROWS).encode())
+    for size in range(16, len(data), 7):
+        saved(tmp_path, "b.jsonl" + packing if is_named else "b", data[:size])
+        with pytest.raises(MinitokError):
+            list(read_texts(tmp_path, "text"))
+
+
+@pytest.mark.parametrize("at", [0, 1024, 2048])
+@pytest.mark.parametrize("damage", [b"x", bytes(512)], ids=["changed", "zeroed"])
+def test_a_damaged_header_is_not_the_end_of_a_tar(at, damage, tmp_path):
+    data = bytearray(tarred({"a": b"1", "b": b"2", "c": b"3"}))
+    data[at : at + len(damage)] = damage
+    with pytest.raises(MinitokError, match=r"a\.tar.*damaged"):
+        list(read_texts(saved(tmp_path, "a.tar", data)))
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress, lzma.compress])
+def test_a_damaged_stream_is_not_the_end_of_a_file_of_several(compress, tmp_path):
+    stream = compress(LONG)
+    assert "".join(read_texts(saved(tmp_path, "a", stream * 2))).encode() == LONG * 2
+    with pytest.raises(MinitokError, match="damaged"):
+        list(read_texts(saved(tmp_path, "a", stream + b"?" + stream[1:] + stream * 20)))
 
 
 def test_bad_arguments(tmp_path):
@@ -308,3 +350,16 @@ def test_a_tokenizer_saved_by_a_windows_editor_loads(encoding, tmp_path):
     tokenizer = Tokenizer(models.WordLevel({"é": 0, "你": 1}))
     (tmp_path / "t.json").write_text(tokenizer.to_str(pretty=True), encoding, newline="\r\n")
     assert Tokenizer.from_file(tmp_path / "t.json").to_str() == tokenizer.to_str()
+
+
+def test_a_vocabulary_is_read_as_its_mark_says_and_never_as_zero_bytes(tmp_path):
+    path = saved(tmp_path, "vocab.txt", "[UNK]\n你\n".encode("utf-32"))
+    assert models.WordPiece.read_file(path) == {"[UNK]": 0, "你": 1}
+    assert models.WordPiece.read_file(saved(tmp_path, "vocab.txt", "\0\na\n")) == {"\0": 0, "a": 1}
+    for data, message in [
+        ("[UNK]\na\n".encode("utf-16-le"), "Save it as UTF-8"),
+        ("[UNK]\né\n".encode("cp1252"), "line 2 is not UTF-8"),
+        ("version https://git-lfs.github.com/spec/v1\nsize 9\n", "git lfs pull"),
+    ]:
+        with pytest.raises(MinitokError, match=message):
+            models.WordPiece.read_file(saved(tmp_path, "vocab.txt", data))

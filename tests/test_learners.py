@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from minitok.course.command_line import main
 from minitok.course.grading import archives
 from minitok.course.grading.archives import Unpacker, without_device_names
 from minitok.course.grading.learners import identify, read_rule
@@ -16,7 +17,7 @@ TWO, THREE = "02_learning_merges.ipynb", "03_applying_merges.ipynb"
 WHEN = "2026-01-05-10-00-00"
 
 
-def found_in(folder, files):
+def found_in(folder, files, encoding=None):
     """Write the files, with a real zip for each part of a path that ends in .zip."""
 
     def packed(files):
@@ -32,12 +33,11 @@ def found_in(folder, files):
     for name, content in packed(files).items():
         (path := folder / "class" / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
-    unpacker = Unpacker(folder)
-    return find_submissions(folder / "class", unpacker, ()), unpacker
+    return find_submissions(folder / "class", Unpacker(folder, encoding), ())
 
 
 def identified(folder, files, rule="", top="class"):
-    submissions, _ = found_in(folder, files)
+    submissions = found_in(folder, files)
     notebooks = [each.file for each in submissions if each.is_notebook]
     chapters = {file: 3 if "03" in file.rpartition("/")[2][-24:] else 2 for file in notebooks}
     return identify(submissions, chapters, rule, top)
@@ -192,15 +192,41 @@ def test_a_rule_that_cannot_work_is_refused(rule):
         read_rule(rule)
 
 
-@pytest.mark.parametrize(
-    ("name", "encoding"), [("王喆", "gbk"), ("李雷", "utf-8"), ("José_x", "cp437")]
-)
-def test_a_zip_that_does_not_say_its_encoding(tmp_path, name, encoding):
+def unmarked_zip(name, encoding):
     stand_in = "q" * len(name.encode(encoding))
-    archive = zipped({f"{stand_in}/{TWO}": ""}).replace(stand_in.encode(), name.encode(encoding))
-    (submission,), unpacker = found_in(tmp_path, {"all.zip": archive})
-    assert submission.file == f"all.zip/{name}/{TWO}"
-    assert (encoding.upper() in "".join(unpacker.guesses)) == (encoding != "utf-8")
+    return zipped({f"{stand_in}/{TWO}": ""}).replace(stand_in.encode(), name.encode(encoding))
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("王喆", "gbk"), ("김민수", "cp949"), ("表", "cp932"), ("José", "cp850")]
+)
+def test_the_encoding_of_names_is_asked_for_and_spares_those_in_utf8(tmp_path, name, encoding):
+    files = {
+        "all.zip/a.zip": unmarked_zip(name, encoding),
+        "all.zip/b.zip": unmarked_zip("李雷", "utf-8"),
+        f"all.zip/c.zip/Zoë/{TWO}": "",
+    }
+    with pytest.raises(MinitokError, match=r"in all\.zip/a\.zip .*--zip-encoding"):
+        found_in(tmp_path, files)
+    with pytest.raises(MinitokError, match=r"a\.zip are not in ascii"):
+        found_in(tmp_path, files, "ascii")
+    found = [each.file.split("/")[2] for each in found_in(tmp_path, files, encoding)]
+    assert found == [name, "李雷", "Zoë"]
+
+
+def test_a_name_that_is_wrongly_marked_as_utf8_is_one_learners_damaged_zip(tmp_path):
+    damaged = zipped({"é": ""}).replace("é".encode(), b"\xff\xff")
+    first, second = found_in(tmp_path, {"a.zip": damaged, f"b.zip/{TWO}": ""})
+    assert "cannot be unpacked" in first.problem and second.is_notebook
+
+
+def test_the_command_takes_the_encoding_of_names(tmp_path, capsys):
+    (tmp_path / "all.zip").write_bytes(unmarked_zip("김민수_1_assignsubmission_file", "cp949"))
+    command = ["grade", str(tmp_path / "all.zip")]
+    assert main(command) == 1 and "--zip-encoding" in capsys.readouterr().err
+    assert main([*command, "--zip-encoding", "korea"]) == 1
+    assert "No encoding is called" in capsys.readouterr().err
+    assert main([*command, "--zip-encoding", "cp949"]) == 0 and "김민수" in capsys.readouterr().out
 
 
 @pytest.mark.filterwarnings("ignore:Duplicate name")
@@ -208,14 +234,14 @@ def test_the_same_path_twice_in_a_zip_gives_two_files(tmp_path):
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for content in "abc":
             archive.writestr(f"first/{TWO}", content)
-    submissions, _ = found_in(tmp_path, {"all.zip": buffer.getvalue()})
+    submissions = found_in(tmp_path, {"all.zip": buffer.getvalue()})
     assert sorted(each.path.read_text() for each in submissions) == ["a", "b", "c"]
 
 
 def test_one_limit_holds_for_all_zips_and_the_small_ones_come_first(tmp_path, monkeypatch):
     monkeypatch.setattr(archives, "MAX_UNPACKED", 10**6)
     files = {f"a.zip/{number}.zip/zeros": bytes(400_000) for number in range(10)}
-    submissions, _ = found_in(tmp_path, files | {f"z.zip/inner.zip/{TWO}": "{}"})
+    submissions = found_in(tmp_path, files | {f"z.zip/inner.zip/{TWO}": "{}"})
     assert sum(path.stat().st_size for path in tmp_path.rglob("zeros")) == 800_000
     assert ["1,000,000 bytes" in each.problem for each in submissions].count(True) == 8
     assert submissions[-1].is_notebook

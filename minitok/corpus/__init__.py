@@ -6,11 +6,14 @@ from pathlib import Path
 
 from minitok.corpus.files import DAMAGE, Source, damaged, sources, warn_once
 from minitok.corpus.json_records import is_json, json_texts
-from minitok.corpus.lines import Numbered, read_lines, require_encoding, start_of
+from minitok.corpus.lines import Numbered, read_lines, start_of
 from minitok.corpus.tables import csv_texts, is_csv, is_parquet, parquet_texts
 from minitok.errors import MinitokError
 from minitok.shared.arguments import require_many, require_text
 from minitok.shared.json_files import FilePath, as_path
+from minitok.shared.text_bytes import require_encoding
+
+ARCHIVE_ENDINGS = ("", ".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
 
 
 def read_texts(
@@ -35,6 +38,12 @@ def records_in(source: Source, field: str | None, encoding: str | None) -> Numbe
     if is_parquet(source):
         return parquet_texts(source, field)
     start = start_of(source, encoding)
+    if "\0" in start and source.ending in ARCHIVE_ENDINGS:  # so that it is never just left out
+        raise MinitokError(
+            f"{source.name} is not text. It may be an archive that is cut short or damaged, or a "
+            "zip inside an archive: get it again, or unpack it. If it is UTF-16, give "
+            "encoding='utf-16'."
+        )
     if is_json(source.ending, start, field):
         return json_texts(source, field, encoding)
     return csv_texts(source, field, encoding) if is_csv(source.ending, start, field) else None

@@ -8,8 +8,8 @@ import lzma
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from pathlib import Path, PurePath
 from typing import IO, Any, NamedTuple
 
@@ -20,19 +20,8 @@ logger = logging.getLogger("minitok")
 HEAD = 65_536  # bytes, from which a file's kind is told
 DEEPEST_ARCHIVE = 4
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
-COMPRESSED: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ\0": lzma.open}
-COMPRESSED |= {b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)}
-OFFICE = "a Word file or a spreadsheet", "Save it as plain text, or as CSV."
-UNPACK = "an archive of a kind that minitok does not read", "Unpack it, or use .gz or .zip."
-NOT_TEXT = {
-    b"%PDF-": ("a PDF", "Export its text to a .txt file."),
-    b"\xd0\xcf\x11\xe0": OFFICE,
-    b"{\\rtf": OFFICE,
-    b"7z\xbc\xaf": UNPACK,
-    b"Rar!\x1a": UNPACK,
-    b"\x28\xb5\x2f\xfd": UNPACK,
-    b"version https://git-lfs": ("a Git LFS pointer", "Fetch the real file: git lfs pull."),
-}
+DECOMPRESSORS = (gzip.open, bz2.open, partial(lzma.open, format=lzma.FORMAT_XZ))
+HEADER = 12  # bytes; enough for each of these to refuse another format
 
 
 class Source(NamedTuple):
@@ -41,24 +30,11 @@ class Source(NamedTuple):
     name: str  # as messages call it
     ending: str  # in lower case, and without that of any compression
     head: bytes
-    stream: IO[bytes]  # from the start, the head included
+    stream: io.BufferedReader  # from the start, the head included
     is_packed: bool  # in an archive or compressed, and so unable to go backwards
 
 
-class CheckedEntry(tarfile.TarInfo):
-    """A tar entry that fails on a cut or garbled header, which `tarfile` takes for the end."""
-
-    @classmethod
-    def fromtarfile(cls, archive: tarfile.TarFile) -> Any:
-        try:
-            return super().fromtarfile(archive)
-        except tarfile.HeaderError as error:
-            if type(error).__name__ == "EOFHeaderError":
-                raise
-            raise EOFError(error) from error
-
-
-def damaged(name: str, error: BaseException) -> MinitokError:
+def damaged(name: str, error: BaseException | str) -> MinitokError:
     if isinstance(error, OSError) and error.strerror:
         return MinitokError(f"Cannot read {name}: {error.strerror}. Check the path.")
     return MinitokError(f"{name}: it is cut short or damaged ({error}). Copy or download it again.")
@@ -87,7 +63,7 @@ def sources(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Source]:
     """Each file under the path. `above` holds the folders that are being read already."""
     try:
         if not path.is_dir():
-            with path.open("rb") as stream:
+            with buffered(io.FileIO(path)) as stream:
                 yield from opened(stream, str(path), path.name, depth=0)
         elif path.resolve() not in above:  # a link can lead back to a folder that is being read
             for name in without_clutter([each.name for each in path.iterdir()], path):
@@ -96,45 +72,63 @@ def sources(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Source]:
         raise damaged(str(path), error) from error
 
 
-def opened(raw: Any, name: str, file_name: str, depth: int) -> Iterator[Source]:
-    """The files in a stream, unpacked. Its first bytes tell its kind: endings are often wrong."""
-    stream = io.BufferedReader(raw, HEAD)
+def buffered(raw: Any) -> io.BufferedReader:
+    return io.BufferedReader(raw, HEAD)
+
+
+def decompressor_for(head: bytes) -> Callable[..., Any] | None:
+    """The one that does not refuse the file's header. Endings are often wrong."""
+    for decompressor in DECOMPRESSORS:
+        try:
+            decompressor(io.BytesIO(head[:HEADER].ljust(HEADER))).read()
+        except EOFError:  # it accepts the header, and wants the rest
+            return decompressor
+        except (OSError, lzma.LZMAError):
+            continue
+    return None
+
+
+def is_tar(head: bytes) -> bool:
+    try:
+        tarfile.TarInfo.frombuf(head[: tarfile.BLOCKSIZE], "utf-8", "replace")
+    except tarfile.HeaderError:
+        return False
+    return True
+
+
+def opened(stream: io.BufferedReader, name: str, file_name: str, depth: int) -> Iterator[Source]:
+    """The files in a stream, unpacked."""
+    if depth > DEEPEST_ARCHIVE:
+        raise MinitokError(f"{name} is an archive inside an archive. Unpack the outer one.")
     ending = PurePath(file_name).suffix.lower()
     head = stream.peek(HEAD)
-    is_zip = head[:4] in (b"PK\3\4", b"PK\5\6")
-    is_tar = head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]
-    unpack = next((opener for magic, opener in COMPRESSED.items() if head.startswith(magic)), None)
-    if depth > DEEPEST_ARCHIVE or (is_zip and depth):
-        raise MinitokError(f"{name} is an archive inside an archive. Unpack the outer one.")
-    if unpack:
+    if decompressor := decompressor_for(head):
         inner = PurePath(file_name).stem if ending in (".gz", ".xz", ".bz2") else file_name
-        with unpack(stream) as unpacked:
+        with buffered(decompressor(stream)) as unpacked:
             yield from opened(unpacked, name, inner, depth + 1)
-    elif is_zip:
-        yield from zip_members(stream, name)
-    elif is_tar:
-        yield from tar_members(stream, name, depth)
+            # In a file of several streams, bz2 and lzma take a damaged one for the end.
+            if not unpacked.read(1) and any(stream.read(HEAD)):
+                raise damaged(name, "only its first part can be decompressed")
+    elif is_tar(head):
+        yield from tar_members(
+            stream if stream.seekable() else io.BytesIO(stream.read()), name, depth
+        )
+    elif depth == 0 and stream.seekable() and zipfile.is_zipfile(name):
+        yield from zip_members(name)
     else:
         yield Source(name, ending, head, stream, is_packed=depth > 0)
 
 
-def require_readable(source: Source) -> None:
-    for magic, (kind, remedy) in NOT_TEXT.items():
-        if source.head.startswith(magic):
-            raise MinitokError(f"{source.name} is {kind}, not text. {remedy}")
-
-
-def zip_members(raw: IO[bytes], name: str) -> Iterator[Source]:
-    with zipfile.ZipFile(raw) as archive:
+def zip_members(name: str) -> Iterator[Source]:
+    with zipfile.ZipFile(name) as archive:
         if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-            kind, remedy = OFFICE
-            raise MinitokError(f"{name} is {kind}, not text. {remedy}")
+            raise MinitokError(f"{name} is a Word file or a spreadsheet. Save it as text or CSV.")
         files = [entry for entry in archive.infolist() if not entry.is_dir()]
         wanted = set(without_clutter([entry.filename for entry in files], name))
         for entry in sorted(files, key=lambda entry: entry.filename.split("/")):
             if entry.filename in wanted:
                 try:
-                    member = archive.open(entry)
+                    member = buffered(archive.open(entry))
                 except RuntimeError as error:  # a password, or a rare kind of compression
                     raise MinitokError(f"Cannot open {name}: {error}. Unpack it first.") from None
                 with member:
@@ -143,19 +137,20 @@ def zip_members(raw: IO[bytes], name: str) -> Iterator[Source]:
 
 def tar_members(stream: IO[bytes], name: str, depth: int) -> Iterator[Source]:
     clutter = []
-    with tarfile.open(fileobj=stream, mode="r|", tarinfo=CheckedEntry) as archive:
-        # `io` calls this method, and tarfile's stream lacks it.
-        vars(archive.fileobj)["seekable"] = lambda: False
+    with tarfile.open(fileobj=stream, mode="r:") as archive:
         for entry in archive:
             if entry.isdir() or is_clutter(entry.name):
                 if entry.isfile():
                     clutter.append(entry.name)
             elif entry.isfile() and (member := archive.extractfile(entry)):
-                yield from opened(member, f"{name}/{entry.name}", entry.name, depth + 1)
+                yield from opened(buffered(member), f"{name}/{entry.name}", entry.name, depth + 1)
             else:
                 raise MinitokError(
                     f"{name}/{entry.name} is a link, not a file. Unpack the archive."
                 )
     without_clutter(clutter, name)  # only to log what was left out
-    while stream.read(HEAD):  # gzip checks its sum only at the very end
-        pass
+    # `tarfile` takes a missing or damaged header for the end. After the real end there are zeros.
+    # Reading them also makes gzip verify its checksum.
+    are_zeros = [not any(block) for block in iter(partial(stream.read, HEAD), b"")]
+    if not (are_zeros and all(are_zeros)):
+        raise damaged(name, "the archive does not end after the last file that could be read")

@@ -2,25 +2,19 @@
 
 import json
 import re
-import string
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
 from minitok.corpus.files import Source
 from minitok.corpus.lines import Numbered, no_such_field, read_parts, require_short
 from minitok.errors import MinitokError
 from minitok.shared.arguments import describe, require_text
-from minitok.shared.optional import needs
 
-CHUNK = 65_536
+CHUNK = 65_536  # characters
+LONGEST_LITERAL = len("-Infinity")
 LIKE_JSON = re.compile(r'(\[\s*)?\{\s*"[^"\n]*"\s*:')
-# Python writes NaN, Infinity and lone surrogates, and ijson cannot read them. So they pass through
-# ijson disguised as numbers, and `json_texts` puts them back.
-HIGH, LOW = r"\\u[dD][89abAB]\w\w", r"\\u[dD][c-fC-F]\w\w"
-PYTHONS_OWN = re.compile(rf"\\\\|{HIGH}{LOW}|(NaN|Infinity|{HIGH}|{LOW})")
-JOINT = re.compile(r"(?<=[]}])\ufeff(?=[\[{])")  # where two files with byte-order marks meet
-UNFINISHED = string.ascii_letters + string.digits + "\\"
+NOT_BLANK = re.compile(r"[^\s\ufeff]")  # files that were joined have a byte-order mark each
+DECODER = json.JSONDecoder()
 
 
 def is_json(ending: str, start: str, field: str | None) -> bool:
@@ -29,68 +23,85 @@ def is_json(ending: str, start: str, field: str | None) -> bool:
     return bool(LIKE_JSON.match(start)) and (field is not None or ending != ".txt")
 
 
-def streamed(parts: Numbered, name: str, disguises: dict[str, str]) -> Iterator[tuple[int, Any]]:
-    """Records in any layout, each with the line on which it starts.
+class Window:
+    """The part of a file that is in memory, and our position in it."""
 
-    This fills `disguises`, from each text that ijson cannot read to the number that replaced it.
-    """
-    ijson = needs("ijson")
-    line = first_line = 1  # the line being read, and the one on which the record starts
-    depth = 0
+    def __init__(self, parts: Numbered, name: str) -> None:
+        self.parts, self.name = parts, name
+        self.text, self.at, self.line = "", 0, 1
 
-    def disguise(match: re.Match[str]) -> str:
-        number = f"7e-70707{len(disguises):04}"
-        return disguises.setdefault(match[1], number) if match[1] else match[0]
+    def read_more(self) -> bool:
+        """At least double the unparsed text, so that a long record is parsed only a few times."""
+        unparsed = require_short(self.text[self.at :], self.name, self.line)
+        more, size = [], 0
+        for _, part in self.parts:
+            more.append(part)
+            size += len(part)
+            if size > CHUNK + len(unparsed):
+                break
+        self.text, self.at = unparsed + "".join(more), 0
+        return bool(more)
 
-    def chunks() -> Iterator[bytes]:
-        nonlocal line
-        held = ""
-        for line, part in parts:
-            text = held + part
-            ready = text.rstrip(UNFINISHED)  # so that no match is cut in two
-            held = require_short(text[len(ready) :], name, line)
-            yield PYTHONS_OWN.sub(disguise, JOINT.sub("", ready)).encode()
-        yield held.encode()
+    def move_to(self, at: int) -> None:
+        self.line += self.text.count("\n", self.at, at)
+        self.at = at
 
-    try:
-        stream = ijson.from_iter(filter(None, chunks()))
-        for event, value in ijson.basic_parse(stream, multiple_values=True):
-            if not depth:
-                if event.endswith("array"):
-                    continue
-                record = ijson.ObjectBuilder()
-                first_line = line
-            record.event(event, value)
-            if event.startswith("start"):
-                depth += 1
-            elif event.startswith("end"):
-                depth -= 1
-            if not depth:
-                yield first_line, record.value
-    except ijson.JSONError as error:
-        raise MinitokError(
-            f"{name}, line {first_line if depth else line}: this is not a whole JSON record "
-            f"({str(error).splitlines()[0].strip('.')}). It may be cut short. Mend or remove it, "
-            "or get the file again."
-        ) from None
+    def peek(self) -> str:
+        """Move to the next character that is not blank, and return it. It is "" at the end."""
+        while not (found := NOT_BLANK.search(self.text, self.at)):
+            self.move_to(len(self.text))
+            if not self.read_more():
+                return ""
+        self.move_to(found.start())
+        return found[0]
 
+    def take(self, mark: str) -> bool:
+        if is_next := self.peek() == mark:
+            self.at += 1
+        return is_next
 
-def records(parts: Numbered, name: str, disguises: dict[str, str]) -> Iterator[tuple[int, Any]]:
-    """Each record with its line. Lines are parsed singly, which is quickest, until one fails."""
-    for number, part in parts:
-        if part.strip():
+    def record(self) -> tuple[int, Any]:
+        """The value that starts here, with its line."""
+        line = self.line
+        while True:
             try:
-                value = json.loads(part)
-            except (ValueError, RecursionError):
-                yield from streamed(chain([(number, part)], parts), name, disguises)
-                return
-            for record in value if type(value) is list else [value]:
-                yield number, record
+                value, end = DECODER.raw_decode(self.text, self.at)
+            except json.JSONDecodeError as error:
+                is_at_edge = len(self.text) - error.pos <= LONGEST_LITERAL
+                may_go_on = is_at_edge or error.msg.startswith("Unterminated string")
+                if not (may_go_on and self.read_more()):
+                    raise self.malformed(error.msg.removesuffix(" at")) from None
+            except (ValueError, RecursionError) as error:
+                raise self.malformed(str(error)) from None
+            else:
+                self.move_to(end)
+                return line, value
+
+    def malformed(self, reason: str) -> MinitokError:
+        return MinitokError(
+            f"{self.name}, line {self.line}: this is not a whole JSON record ({reason}). It may be "
+            "truncated. Fix or remove it, or get the file again."
+        )
+
+
+def records(window: Window) -> Iterator[tuple[int, Any]]:
+    """Each value in the file, and in place of an array, each of its items."""
+    while first := window.peek():
+        if first != "[":
+            yield window.record()
+            continue
+        window.take("[")
+        if window.peek() != "]":
+            yield window.record()
+        while window.take(","):
+            window.peek()
+            yield window.record()
+        if not window.take("]"):
+            raise window.malformed("Expecting ',' or ']'")
 
 
 def json_texts(source: Source, field: str | None, encoding: str | None) -> Numbered:
-    disguises: dict[str, str] = {}
-    for number, record in records(read_parts(source, encoding, CHUNK), source.name, disguises):
+    for number, record in records(Window(read_parts(source, encoding, CHUNK), source.name)):
         place = f"{source.name}, line {number}"
         if isinstance(record, dict):
             if field not in record:
@@ -98,9 +109,7 @@ def json_texts(source: Source, field: str | None, encoding: str | None) -> Numbe
             record = record[field]
         if not isinstance(record, str):
             raise MinitokError(
-                f"{place}: the text is {describe(record)}, not a string. Mend or remove the "
+                f"{place}: the text is {describe(record)}, not a string. Fix or remove the "
                 "record, or pick the strings out yourself and pass them to train_from_iterator."
             )
-        for original, disguise in disguises.items():
-            record = record.replace(disguise, json.loads(f'"{original}"'))
         yield number, require_text(require_short(record, source.name, number), f"{place}: the text")

@@ -1,72 +1,61 @@
-"""From bytes to lines. An encoding is marked or given, and never guessed."""
+"""The lines of one file of a corpus, or an error that says why it is not text."""
 
-import codecs
-import io
-import json
-import re
 from collections.abc import Iterator
 
-from minitok.corpus.files import Source, require_readable
+from minitok.corpus.files import Source
 from minitok.errors import MinitokError
+from minitok.shared.text_bytes import decode, lines_before, open_text
 
 LONGEST_RECORD = 50_000_000  # characters; the longest novels have a fifth of that
-BAD_BYTES = "\udcff"  # stands for what cannot be decoded, so that we can tell on which line it is
-NOT_TEXT = re.compile(f"[\0{BAD_BYTES}]")
-codecs.register_error("minitok", lambda error: (BAD_BYTES, error.end))
+NOT_PLAIN = {  # these can be valid UTF-8, so decoding does not refuse them
+    b"%PDF-": "a PDF. Export its text to a .txt file.",
+    b"{\\rtf": "rich text. Save it as plain text.",
+    b"version https://git-lfs": "a Git LFS pointer. Fetch the real file: git lfs pull.",
+}
 
 Numbered = Iterator[tuple[int, str]]  # texts, each with the number of its line
 
 
-def require_encoding(encoding: str | None) -> None:
-    try:
-        "".encode("utf-8" if encoding is None else encoding)
-    except (LookupError, TypeError, ValueError):
-        raise MinitokError(
-            f"No encoding is called {encoding!r}. Try 'utf-8', 'cp1252' or 'gb18030'."
-        ) from None
-
-
-def encoding_of(source: Source, given: str | None) -> str:
-    """The encoding that a byte-order mark shows, or else the given one, or else UTF-8."""
-    found = json.detect_encoding(source.head)
-    given = codecs.lookup(given or "utf-8").name
-    if found in ("utf-8-sig", "utf-16", "utf-32"):  # it has a byte-order mark
-        return found.removesuffix("-sig")
-    if given in ("utf-16", "utf-32"):  # with no mark, the zero bytes show the byte order
-        return given + ("-be" if found.endswith("be") else "-le")
-    return given
-
-
 def start_of(source: Source, given: str | None) -> str:
     """The start of the file as text, from which its format is told."""
-    text = source.head.decode(encoding_of(source, given), "ignore")
+    text = decode(source.head, given, errors="ignore")
     return text.lstrip("\ufeff \t\r\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_parts(source: Source, given: str | None, size: int) -> Numbered:
     """The lines, with every line end read as LF. A line of over `size` comes in several parts."""
-    require_readable(source)
-    encoding = encoding_of(source, given)
+    for opening, kind in NOT_PLAIN.items():
+        if source.head.startswith(opening):
+            raise MinitokError(f"{source.name} is {kind}")
     number = 1
     at_line_start = True
-    file = io.TextIOWrapper(source.stream, encoding, errors="minitok")
-    while part := file.readline(size):
-        if NOT_TEXT.search(part):
-            problem = f"{source.name}, line {number} is not valid {encoding}"
-            if "\0" in part + start_of(source, given):
-                raise MinitokError(
-                    f"{problem}, and has a zero byte. If it is UTF-16, give encoding='utf-16'. "
-                    "If it is not text at all, leave it out."
-                )
-            raise MinitokError(
-                f"{problem}. Give its encoding, such as encoding='gb18030' for Chinese or "
-                "encoding='cp1252' for Windows-1252. Or it may be cut short."
-            )
-        # Files that were joined have a byte-order mark each, so any line may start with one.
-        yield number, part.removeprefix("\ufeff") if at_line_start else part
-        at_line_start = part.endswith("\n")
-        if at_line_start:
-            number += 1
+    file = open_text(source.stream, given)
+    try:
+        while part := file.readline(size):
+            if "\0" in part:
+                raise not_text(f"{source.name}, line {number}", file.encoding, has_zero=True)
+            # Files that were joined have a byte-order mark each, so any line may start with one.
+            yield number, part.removeprefix("\ufeff") if at_line_start else part
+            at_line_start = part.endswith("\n")
+            if at_line_start:
+                number += 1
+    except UnicodeDecodeError as error:
+        place = f"{source.name}, line {number + lines_before(error)}"
+        raise not_text(place, file.encoding, "\0" in start_of(source, given)) from None
+    file.detach()  # the stream stays open for whoever opened it
+
+
+def not_text(place: str, encoding: str, has_zero: bool) -> MinitokError:
+    if has_zero:
+        return MinitokError(
+            f"{place} is not valid {encoding}, and has a zero byte. If it is UTF-16, give "
+            "encoding='utf-16'. If it is a Word file or a spreadsheet, save it as text or CSV. "
+            "If it is an archive, unpack it. Otherwise leave it out."
+        )
+    return MinitokError(
+        f"{place} is not valid {encoding}. Give its encoding, such as encoding='gb18030' for "
+        "Chinese or encoding='cp1252' for Windows-1252. Or it may be truncated, or not be text."
+    )
 
 
 def require_short(text: str, name: str, number: int) -> str:

@@ -86,11 +86,10 @@ def make_parser() -> argparse.ArgumentParser:
         metavar="RULE",
         help=f"{', '.join(RULES)}, or a pattern whose group finds the learner in a file's path",
     )
+    grader.add_argument("--zip-encoding", metavar="E", help="for names in zips that are not UTF-8")
     grader.add_argument("--strict", action="store_true", help="exit with 1 unless all passed")
     grader.add_argument("--timeout", type=seconds, default=30, help="seconds for each cell (30)")
     grader.add_argument("--seed", default="1", help="any word; it picks the further random cases")
-    # This was short for --seed before there was --strict.
-    grader.add_argument("--s", dest="seed", default=argparse.SUPPRESS, help=argparse.SUPPRESS)
     packer = command("package", "write the package that you have built, as a project of its own")
     packer.add_argument(
         "directory", metavar="DIR", type=as_path, help="it is named after this folder"
@@ -132,6 +131,7 @@ def grading_options(options: argparse.Namespace) -> grade.Options:
         course=options.course and in_course(options.course),
         chapters=None if options.chapters is None else read_chapters(options.chapters),
         learner_from="" if options.learner_from is None else read_rule(options.learner_from),
+        zip_encoding=options.zip_encoding,
         csv=options.csv,
         gradebook=options.gradebook,
         feedback=options.feedback,

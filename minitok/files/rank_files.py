@@ -19,6 +19,7 @@ from minitok.shared.added_tokens import AddedToken, with_tokens
 from minitok.shared.arguments import describe, require_id, require_text
 from minitok.shared.json_files import FilePath, read_bytes
 from minitok.shared.patterns import Regex
+from minitok.shared.text_bytes import decode
 
 LINE = regex.compile(r"\s*([A-Za-z0-9+/=]+)[ \t]+(\d+)\s*")
 # A sample of every kind of character, to find out whether a pattern matches all text.
@@ -71,7 +72,7 @@ def read_ranks(path: FilePath, pattern: Any, special_tokens: Any) -> dict[str, A
     data = read_bytes(path)
     special: dict[str, int] = {}
     try:
-        text = data.decode(json.detect_encoding(data))
+        text = decode(data)
         if text.lstrip().startswith("{"):
             ranks, own_pattern, special = read_tekken(json.loads(text))
             pattern = own_pattern if pattern is None else pattern
@@ -84,7 +85,7 @@ def read_ranks(path: FilePath, pattern: Any, special_tokens: Any) -> dict[str, A
     except (ValueError, LookupError, TypeError) as error:
         raise MinitokError(
             f"{path} is not a whole table of ranks ({error}). "
-            + (other_reader(data, "from_tiktoken") or "Download it again.")
+            + (other_reader(data, "from_tiktoken") or "Download it again, or save it as UTF-8.")
         ) from None
     if not isinstance(special_tokens, Mapping | None):
         raise MinitokError(

@@ -20,7 +20,10 @@ def read_lines(path: FilePath) -> list[str]:
     text = read_text(path).rstrip(" \t\r\n")
     if not text:
         raise MinitokError(f"{path} is empty. Save or download it again.")
-    return [line.rstrip(" \t\r") for line in text.split("\n" if "\n" in text else "\r")]
+    lines = [line.rstrip(" \t\r") for line in text.split("\n" if "\n" in text else "\r")]
+    if len(lines) > 1 and all("\0" in line for line in lines):
+        raise MinitokError(f"{path} has zero bytes throughout, as UTF-16 has. Save it as UTF-8.")
+    return lines
 
 
 def read_merges_file(path: FilePath) -> list[Pair]:

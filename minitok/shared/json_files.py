@@ -10,6 +10,7 @@ from typing import Any
 
 from minitok.errors import MinitokError
 from minitok.shared.arguments import describe
+from minitok.shared.text_bytes import decode, lines_before
 
 FilePath = str | os.PathLike[str]
 
@@ -20,26 +21,31 @@ def as_path(path: FilePath) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises for "~$draft.txt")
 
 
-def parse_json(content: str | bytes, name: str, parse_float: Callable[[str], float] = float) -> Any:
-    if isinstance(content, str):
-        content = content.removeprefix("\ufeff")
-    elif content.startswith(b"version https://git-lfs"):
-        raise MinitokError(f"{name} is a Git LFS pointer. Fetch the real file: git lfs pull.")
-    if not content.strip():
-        raise MinitokError(f"{name} is empty. Save or download it again.")
+def as_text(content: bytes, name: FilePath) -> str:
     try:
-        return json.loads(content, parse_float=parse_float)  # it recognizes UTF-16 and marks
-    except RecursionError:
-        raise MinitokError(f"{name} is nested too deeply. Save or download it again.") from None
+        text = decode(content)
     except UnicodeDecodeError as error:
         raise MinitokError(
-            f"{name} is not UTF-8 text (at byte {error.start}). It may be cut short or in another "
-            "encoding. Download it again, or save it as UTF-8."
+            f"{name}, line {1 + lines_before(error)} is not UTF-8 text. It may be cut short or in "
+            "another encoding. Download it again, or save it as UTF-8."
         ) from None
+    if text.startswith("version https://git-lfs"):
+        raise MinitokError(f"{name} is a Git LFS pointer. Fetch the real file: git lfs pull.")
+    return text
+
+
+def parse_json(content: str | bytes, name: str, parse_float: Callable[[str], float] = float) -> Any:
+    text = content.removeprefix("\ufeff") if isinstance(content, str) else as_text(content, name)
+    if not text.strip():
+        raise MinitokError(f"{name} is empty. Save or download it again.")
+    try:
+        return json.loads(text, parse_float=parse_float)
+    except RecursionError:
+        raise MinitokError(f"{name} is nested too deeply. Save or download it again.") from None
     except ValueError as error:
         raise MinitokError(
             f"{name} is not complete JSON: {error}. It may be cut short, or another kind of file. "
-            "Save or download it again."
+            "Download it again, or save it as UTF-8."
         ) from None
 
 
@@ -57,15 +63,7 @@ def read_json(path: FilePath, parse_float: Callable[[str], float] = float) -> An
 
 
 def read_text(path: FilePath) -> str:
-    content = read_bytes(path)
-    try:
-        return content.decode(
-            "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        )
-    except UnicodeDecodeError as error:
-        raise MinitokError(
-            f"{path} is not UTF-8 text (at byte {error.start}). Save it as UTF-8."
-        ) from None
+    return as_text(read_bytes(path), path)
 
 
 def format_json(value: object, pretty: bool) -> str:

@@ -22,6 +22,7 @@ from minitok.course.notebooks.folders import chapter_number, find_course, notebo
 from minitok.course.translation.language import say, using_language
 from minitok.course.workspace.choice import WHOLE_COURSE, Choice, choice_in
 from minitok.errors import MinitokError
+from minitok.shared.text_bytes import require_encoding
 
 
 class Options(NamedTuple):
@@ -32,6 +33,7 @@ class Options(NamedTuple):
     course: Path | None  # the folder that was handed out
     chapters: list[int] | None
     learner_from: str
+    zip_encoding: str | None
     csv: Path | None
     gradebook: Path | None
     feedback: Path | None
@@ -105,13 +107,13 @@ def find_rows(
 ) -> tuple[list[Row], list[str]]:
     """A row for each file, not yet marked, and the guesses that the user should know of."""
     outputs = [options.csv, options.gradebook, options.feedback]
-    unpacker = Unpacker(scratch)
+    unpacker = Unpacker(scratch, options.zip_encoding)
     submissions = find_submissions(folder, unpacker, [path.resolve() for path in outputs if path])
     contents = {each.file: contents_of(each, choice) for each in submissions}
     chapters = {file: each.chapter for file, each in contents.items() if each.chapter is not None}
     learners, doubts = identify(submissions, chapters, options.learner_from, folder.resolve().name)
     rows = [Row(each, learners[each.file], contents[each.file]) for each in submissions]
-    return list(worth_a_row(rows, choice, options)), [*unpacker.guesses, *doubts]
+    return list(worth_a_row(rows, choice, options)), doubts
 
 
 def are_ones_own(rows: list[Row]) -> bool:
@@ -155,6 +157,7 @@ def write_results(rows: list[Row], out_of: int, chapters: list[int], options: Op
 def grade(folder: Path, options: Options) -> bool:
     """Grade a class's notebooks, or a learner's own. Return whether everything passed."""
     require_writable(folder, options)
+    require_encoding(options.zip_encoding)
     choice = what_was_set(folder, options)
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch, using_language(choice.language):
         unmarked, remarks = find_rows(folder, Path(scratch), choice, options)

@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from tempfile import mkdtemp
 from zipfile import BadZipFile, ZipFile, ZipInfo
@@ -16,8 +16,6 @@ from minitok.errors import MinitokError
 
 MAX_UNPACKED = 10**9  # bytes, of all zips together
 DISK_BLOCK = 4096  # bytes; even an empty file takes this much
-HAS_UTF8_NAME = 0x800  # a flag of an entry
-CHINESE_CHARACTER = regex.compile(rb"[\xb0-\xf7][\xa1-\xfe]")  # in GBK; no Western name has one
 WINDOWS_DEVICE = regex.compile(r"(?i)(?<=^|/)(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³])(?= *(\.|/|$))")
 ZIP_ERRORS = (BadZipFile, RuntimeError, OSError, EOFError, ValueError, zlib.error)
 
@@ -27,15 +25,26 @@ def without_device_names(path: str) -> str:
     return WINDOWS_DEVICE.sub(r"\1_", path)
 
 
-def encoding_of_names(path: Path) -> str:
-    """Only some zips say it. macOS writes UTF-8, and Chinese Windows GBK."""
-    with ZipFile(path) as archive:
-        unmarked = [each for each in archive.infolist() if not each.flag_bits & HAS_UTF8_NAME]
-    names = b"\n".join(each.orig_filename.encode("cp437") for each in unmarked)
-    for encoding in ["utf-8", "gbk"] if CHINESE_CHARACTER.search(names) else ["utf-8"]:
-        if "\ufffd" not in names.decode(encoding, "replace"):
-            return encoding
-    return "cp437"
+def can_list(path: Path, encoding: str) -> bool:
+    try:
+        with ZipFile(path, metadata_encoding=encoding):
+            return True
+    except ZIP_ERRORS:
+        return False
+
+
+def encoding_of_names(path: Path, name: str, given: str | None) -> str:
+    """UTF-8 if the zip's names are that, or else the given encoding. Names tell learners apart."""
+    # Any name is valid in cp437, so a zip that fails in it is damaged. Unpacking reports that.
+    if can_list(path, "utf-8") or not can_list(path, "cp437"):
+        return "utf-8"
+    if given and can_list(path, given):
+        return given
+    raise MinitokError(
+        f"The file names in {name} are not in {given or 'UTF-8'}, so nothing was graded. Give "
+        "their encoding with --zip-encoding: gbk for Chinese Windows, cp949 for Korean, cp932 for "
+        "Japanese, cp850 for Western European. Or replace that zip with its unpacked folder."
+    )
 
 
 def wanted_entries(archive: ZipFile) -> list[ZipInfo]:
@@ -81,13 +90,12 @@ class Unpacker:
     """Unpacks zips into new folders in `scratch`, for as long as there is room."""
 
     scratch: Path
+    encoding: str | None = None  # of names that are not UTF-8
     used: int = 0  # bytes
-    guesses: list[str] = field(default_factory=list)  # to tell the user
 
-    def unpack(self, path: Path) -> Path:
+    def unpack(self, path: Path, encoding: str) -> Path:
         folder = Path(mkdtemp(dir=self.scratch))
         try:
-            encoding = encoding_of_names(path)
             with ZipFile(path, metadata_encoding=encoding) as archive:
                 entries = wanted_entries(archive)
                 self.take_room(size_of(entries))
@@ -96,8 +104,6 @@ class Unpacker:
         except ZIP_ERRORS as error:
             problem = say("a zip that cannot be unpacked ({reason})", reason=error)
             raise MinitokError(problem) from None
-        if encoding != "utf-8":
-            self.guesses.append(f"The names in {path.name} are taken to be in {encoding.upper()}.")
         return folder
 
     def take_room(self, size: int) -> None:

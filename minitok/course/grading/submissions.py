@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from minitok.corpus.files import is_clutter
 from minitok.course.building.project_folder import STAMP
-from minitok.course.grading.archives import Unpacker, unpacked_size
+from minitok.course.grading.archives import Unpacker, encoding_of_names, unpacked_size
 from minitok.course.grading.names import PLATFORM_NAMES
 from minitok.course.notebooks.folders import BACKUP_FOLDER, notebooks_in
 from minitok.course.translation.language import say
@@ -54,8 +54,10 @@ def submissions_in(folder: Path, prefix: str, skipped: Container[Path] = ()) -> 
 
 
 def inside_zip(archive: Submission, unpacker: Unpacker) -> list[Submission]:
+    # Unreadable names stop the whole run. They must not cost a learner marks.
+    encoding = encoding_of_names(archive.path, archive.file, unpacker.encoding)
     try:
-        inside = submissions_in(unpacker.unpack(archive.path), f"{archive.file}/")
+        inside = submissions_in(unpacker.unpack(archive.path, encoding), f"{archive.file}/")
     except MinitokError as error:
         return [archive._replace(problem=str(error))]
     return inside or [archive._replace(problem=say("an empty zip"))]
@@ -73,8 +75,9 @@ def with_zips_unpacked(found: list[Submission], unpacker: Unpacker) -> list[Subm
 
 def unpacked_export(path: Path, unpacker: Unpacker) -> Path:
     """Unpack the zip of a whole class, and return the folder that has the submissions in it."""
+    encoding = encoding_of_names(path, str(path), unpacker.encoding)
     try:
-        folder = unpacker.unpack(path)
+        folder = unpacker.unpack(path, encoding)
     except MinitokError as error:
         raise MinitokError(f"{path}: {error}. Download it again, or unpack it yourself.") from None
     match list(folder.iterdir()):
