@@ -4,7 +4,7 @@ from minitok import decoders, models, normalizers, pre_tokenizers, processors, t
 from minitok.char_tokenizer import CharTokenizer
 from minitok.corpus import read_texts
 from minitok.errors import MinitokError, TextLossWarning
-from minitok.moved import import_moved
+from minitok.old_pickles import let_old_pickles_open
 from minitok.pretrained import PreTrainedTokenizer
 from minitok.shared.added_tokens import AddedToken
 from minitok.shared.encoding import Encoding
@@ -31,5 +31,4 @@ __all__ = [
     "trainers",
 ]
 
-
-__getattr__ = import_moved
+let_old_pickles_open()

@@ -1,10 +1,12 @@
 import os
-import subprocess
+from zipfile import ZipFile
 
 import pytest
 
 from tests.learner import lay_out
-from tools.releases import RELEASES, extract
+from tools.releases import RECORDS
+
+RELEASES = sorted(path.name for path in RECORDS.iterdir())
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -22,13 +24,13 @@ def course(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def releases(tmp_path_factory):
-    """For each released version, a folder with all its files."""
-    folders = {version: tmp_path_factory.mktemp("release") for version in RELEASES}
-    try:
-        for version, commit in RELEASES.items():
-            extract(commit, folders[version])
-    except (OSError, subprocess.CalledProcessError):
-        pytest.skip("Releases are read from git, and this folder does not have their history.")
+    """For each released version, the folder of its whole course. A short one may be beside it."""
+    folders = {}
+    for version in RELEASES:
+        folder = tmp_path_factory.mktemp("release")
+        with ZipFile(RECORDS / version / "courses.zip") as archive:
+            archive.extractall(folder)
+        folders[version] = folder / "whole"
     return folders
 
 

@@ -68,6 +68,14 @@ def add_cells(path, *sources):
         cells += map(nbformat.v4.new_code_cell, sources)
 
 
+def format_anew(path):
+    """As an editor may on saving, with other settings than ours."""
+    options = ["--isolated", "--line-length=60", "--config", "format.quote-style='single'"]
+    before = sources(path)
+    assert python("-m", "ruff", "format", *options, path, cwd=".").returncode == 0
+    assert sources(path) != before
+
+
 def python(*arguments, cwd, program=sys.executable):
     command = [program, "-B", "-Xutf8", *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", timeout=300)

@@ -31,9 +31,7 @@ def test_the_copy_holds_the_learners_code_and_says_whose_it_is(course, capsys):
     assert "your edit: best_pair\n  your answer: count_pairs\n" in report
     assert "until you do its exercise: merge_pair, train_bpe\n" in report
 
-    program = (
-        "from minitok.algorithms import bpe; print(bpe.pairs('ab'), bpe.count_pairs({'ab': 2}))"
-    )
+    program = "from minitok.core import bpe; print(bpe.pairs('ab'), bpe.count_pairs({'ab': 2}))"
     output = subprocess.check_output([sys.executable, "-c", program], cwd="my copy", text=True)
     assert output.strip() == "[('a', 'b')] Counter({('a', 'b'): 2})"
     assert copy_hash(PACKAGE) == original
@@ -57,7 +55,6 @@ def test_all_the_solutions_build(course, capsys):
         (CHAPTER, "pair_counts[pair] += count", "pair_counts[pair] += 1", "count_pairs: not yet"),
         (CHAPTER, "< min_frequency", "<= min_frequency", "train_bpe: not yet"),
         (CHAPTER, "return min(tied,", "return min(tide,", "best_pair: not yet"),
-        (CHAPTER, "def spell(", "def spelt(", "spell: no cell defines it"),
         (CHAPTER, "def spell(", "def spell((", "is not valid Python"),
         (EXERCISES, STUB, "def count_pairs(words):\n    return {}", "count_pairs: not yet"),
     ],
@@ -69,8 +66,14 @@ def test_a_broken_cell_fails_the_build_and_is_the_only_one_named(
     assert main(["build", "out"]) == 1
     error = capsys.readouterr().err
     assert named in error and error.count(": not yet") <= 1
-    assert notebook in error or "no cell" in named
+    assert notebook in error
     assert not (course / "out").exists()
+
+
+def test_ours_fills_in_for_a_deleted_definition(course, capsys):
+    edit(course / CHAPTER, "def spell(", "def spelt(")
+    assert main(["build", "out"]) == 0
+    assert "No cell of your chapters defines spell." in capsys.readouterr().out
 
 
 def test_the_original_is_never_the_target(course, capsys):

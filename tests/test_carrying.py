@@ -4,15 +4,17 @@ import json
 import random
 import shutil
 from copy import deepcopy
+from pathlib import Path
 
 import pytest
 
+from minitok.course.building.provenance import released
 from minitok.course.command_line import main
 from minitok.course.commands import update
 from minitok.course.notebooks.cells import code_cells
 from minitok.course.notebooks.files import new_cell, notebook_text, read_notebook, write_notebook
 from minitok.course.notebooks.stamps import with_all_stamps
-from minitok.course.workspace import merging
+from minitok.course.workspace import handout, merging
 from tests.learner import (
     ANSWER,
     CHAPTER,
@@ -25,6 +27,7 @@ from tests.learner import (
     contents,
     edit,
     editing,
+    format_anew,
     index_of,
     sources,
 )
@@ -373,6 +376,51 @@ def test_an_older_folder_is_found_from_a_folder_inside_the_course(
     monkeypatch.chdir("exercises")
     updated("../old")
     assert "notes.txt is not taken" in capsys.readouterr().out
+
+
+def test_a_formatter_does_not_make_our_cells_theirs(newer, capsys):
+    for name in (CHAPTER, EXERCISES):
+        format_anew(name)
+        reword(newer / name)
+    edit(CHAPTER, "def count_pairs(", "# My note\ndef count_pairs(")
+    updated()
+    assert "with 1 cells of yours" in capsys.readouterr().out
+    assert "# My note" in "".join(sources(CHAPTER))
+
+
+def test_a_notebook_that_is_up_to_date_gets_new_imports_and_notes_too(newer, capsys):
+    """An earlier `update` carried these cells in, when they still ran."""
+    old_import = "from minitok.algorithms.bpe import count_pairs as ours"
+    add_cells(EXERCISES, old_import, "reading = 'Zoë'", 'check("reading", reading)')
+    add_cells(shutil.copy(CHAPTER, "notebooks/Untitled.ipynb"), old_import)
+    updated()
+    new_import, answer, note = sources(EXERCISES)[-3:]
+    assert new_import == "from minitok.core.bpe import count_pairs as ours"
+    assert new_import == sources("notebooks/Untitled.ipynb")[-1]
+    assert answer == "reading = 'Zoë'" and "no longer has the exercise reading" in note
+    assert passed(EXERCISES, capsys) == set()  # and no cell raises an error
+
+
+@pytest.mark.parametrize("source", ["here", "a folder", "a file"])
+def test_work_in_a_notebook_that_we_remove_follows_its_cells(newer, source, tmp_path, monkeypatch):
+    """The older course had the first half of chapter 2 in a notebook of its own."""
+    removed = "notebooks/02b_removed.ipynb"
+    record = released()._replace(notebooks={removed})
+    monkeypatch.setattr(handout, "released", lambda: record)
+    notebook = read_notebook(CHAPTER)
+    built_at = index_of("def count_pairs", notebook.cells)
+    notebook.cells = [new_cell("markdown", "Dropped."), *notebook.cells[built_at : built_at + 2]]
+    with_all_stamps(notebook, removed)
+    notebook.cells[1].source += "  # my edit"
+    notebook.cells.append(new_cell("markdown", "My note"))
+    folder = Path() if source == "here" else shutil.copytree(".", tmp_path / "old")
+    write_notebook(folder / removed, notebook)
+    before = sources(CHAPTER)
+    updated(*{"here": [], "a folder": [str(folder)], "a file": [str(folder / removed)]}[source])
+    before[built_at] += "  # my edit"
+    before.insert(built_at + 2, "My note")
+    assert sources(CHAPTER) == before and not Path(removed).exists()
+    assert list(Path().glob(f"earlier/*/{removed}")) or (folder / removed).exists()
 
 
 def edit_at_random(cells, chance, word):

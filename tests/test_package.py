@@ -27,6 +27,7 @@ from tests.learner import (
     contents,
     edit,
     editing,
+    format_anew,
     functions_in,
     index_of,
     python,
@@ -35,6 +36,7 @@ from tests.support import ROOT
 
 pytestmark = pytest.mark.slow
 
+GLOBAL_HELPER = "def one():\n    global Word\n    Word += 1\n    return 1"
 COUNT = "import mine; print(dict(mine.bpe.count_pairs({('a', 'b'): 2})))"
 
 
@@ -76,6 +78,7 @@ def test_after_every_chapter_it_works_and_holds_nothing_of_later_ones(course, th
         (f"Word = 1\n{ANSWER.replace('w[1:]', 'w[Word:]')}", []),
         (f"from operator import add as pairwise\n{ANSWER.replace('1:', 'pairwise(0, 1):')}", []),
         (f"from builtins import zip as z\n{ANSWER.replace('zip', 'z')}", ["z = 3"]),
+        (f"Word = 0\n{GLOBAL_HELPER}\n{ANSWER.replace('w[1:]', 'w[one():]')}", []),
         (f"{ANSWER}\nprint(count_pairs({{}}))", ["this is not Python", "1 / 0"]),
     ],
 )
@@ -163,6 +166,14 @@ def test_our_own_earlier_code_is_not_taken_for_theirs(course, capsys):
     source = packaged(course)
     assert "highest = max(" in source and "+= count" in source
     assert "with 0 of your definitions" in capsys.readouterr().out
+
+
+def test_a_formatter_does_not_make_our_code_theirs(course, capsys):
+    for path in course.glob("notebooks/0[1-8]_*.ipynb"):
+        format_anew(path)
+    edit(course / CHAPTER, "highest = max(", "highest = 0 + max(")
+    packaged(course, "--through=8")
+    assert "with 1 of your definitions" in capsys.readouterr().out
 
 
 def test_answers_in_a_copy_are_taken_and_named(course, capsys):
@@ -265,10 +276,11 @@ def test_the_blank_has_no_bodies_and_passes_chapter_by_chapter_as_they_are_writt
     assert [run_tests("mine", "-m", f"chapter{n}").returncode for n in (1, 2)] == [0, 1]
 
 
-def test_the_package_so_far_runs_the_learners_code_and_starts_no_process(course, monkeypatch):
+@pytest.mark.parametrize("kernel_folder", ["exercises", "."], ids=["Jupyter", "VS Code"])
+def test_the_package_so_far_runs_their_code_in_this_process(course, kernel_folder, monkeypatch):
     edit(course / EXERCISES, STUB, ANSWER.replace(":\n", ":\n    sys.ran = True\n"))
     add_cells(course / EXERCISES, "import sys")
-    monkeypatch.chdir(course / "exercises")
+    monkeypatch.chdir(course / kernel_folder)
     monkeypatch.setattr("sys.ran", False, raising=False)
     monkeypatch.delattr("subprocess.Popen")
     shown = package_so_far(3)._repr_html_()

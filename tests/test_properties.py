@@ -1,12 +1,12 @@
 """What must hold for any text."""
 
 from collections import Counter
+from functools import reduce
 
 from hypothesis import given
 from hypothesis import strategies as st
 
 from minitok import CharTokenizer, decoders, normalizers, pre_tokenizers
-from minitok.compat.released import replay_merges
 from minitok.core import bpe
 from minitok.course import texts
 from minitok.fast import bpe_training
@@ -99,7 +99,7 @@ def test_the_incremental_trainer_equals_the_plain_one_on_prose():
 def test_the_three_ways_to_apply_merges_agree(counts, text, generator):
     _, merges = bpe.train_bpe(counts, bpe.starting_vocabulary(counts), 40)
     word, ranks = tuple(text), bpe.rank_merges(merges)
-    assert bpe.apply_merges(word, ranks) == replay_merges(word, merges)
+    assert bpe.apply_merges(word, ranks) == reduce(bpe.merge_pair, merges, word)
     generator.shuffle(merges)  # a file may hold merges in an order that no training gives
     ranks = bpe.rank_merges(merges)
 

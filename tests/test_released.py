@@ -2,16 +2,20 @@
 
 import json
 import pickle
+import shutil
 import tomllib
 
 import pytest
 
-from minitok import Tokenizer, core, spans
-from minitok.course.chapters import CHAPTERS
-from minitok.course.checks import REPLACES
-from minitok.course.checks.syllabus import exercises_of
+from minitok import PreTrainedTokenizer, Tokenizer, Vocabulary, core
+from minitok.course.building.provenance import released
+from minitok.course.command_line import main
+from minitok.course.notebooks.files import read_notebook
+from minitok.course.workspace.authorship import learners_cells
+from minitok.course.workspace.choice import Choice, choice_in
+from tests.conftest import RELEASES
 from tests.support import ROOT
-from tools.releases import RECORDS, RELEASES
+from tools.releases import RECORDS
 
 
 def name_of(path):
@@ -23,15 +27,34 @@ def assert_same_ids(tokenizer, path):
         assert (tokenizer.encode(text).ids, tokenizer.decode(ids)) == (ids, decoded)
 
 
-def test_each_release_has_its_records_and_the_tree_a_version_of_its_own():
-    assert [path.parent.name for path in sorted(RECORDS.glob("*/exercises.json"))] == [*RELEASES]
+def test_the_tree_has_a_version_of_its_own():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     assert project["version"] not in RELEASES, "Raise the version in pyproject.toml"
 
 
 @pytest.mark.parametrize("path", sorted(RECORDS.glob("*/*.ids.json")), ids=name_of)
-def test_a_saved_tokenizer_gives_the_same_ids(path):
-    assert_same_ids(Tokenizer.from_file(path.with_name(path.name.replace(".ids", ""))), path)
+def test_a_saved_or_pickled_tokenizer_gives_the_same_ids(path):
+    saved = path.with_name(path.name.replace(".ids", ""))
+    assert_same_ids(Tokenizer.from_file(saved), path)
+    assert_same_ids(pickle.loads(saved.with_suffix(".pickle").read_bytes()), path)
+
+
+@pytest.mark.parametrize("version", RELEASES)
+def test_the_librarys_pickles_do_what_they_did(version):
+    names = {"padded": Tokenizer.from_file(RECORDS / version / "byte_level.json")}
+    for pickled, use, result in pickle.loads((RECORDS / version / "objects.pickle").read_bytes()):
+        assert eval(use, names | {"it": pickle.loads(pickled)}) == result, use
+
+
+@pytest.mark.parametrize("version", RELEASES)
+def test_a_pretrained_folder_and_a_vocabulary_load(version):
+    tokenizer = PreTrainedTokenizer.from_pretrained(RECORDS / version / "pretrained")
+    text, ids, _ = json.loads((RECORDS / version / "byte_level.ids.json").read_bytes())[1]
+    assert tokenizer.encode(text) == ids
+    chat = tokenizer.apply_chat_template([{"role": "user", "content": "Hi"}], tokenize=False)
+    assert (tokenizer.pad_token, chat) == ("<s>", "<s>user: Hi")
+    vocabulary = Tokenizer.from_file(RECORDS / version / "byte_level.json").get_vocab()
+    assert Vocabulary.from_file(RECORDS / version / "vocabulary.json") == vocabulary
 
 
 @pytest.mark.parametrize("path", sorted(RECORDS.glob("*/core/*.pickle")), ids=name_of)
@@ -47,20 +70,20 @@ def test_the_cores_saved_vocabulary_loads(path):
     assert core.Vocabulary.from_file(path) == core.load(path.with_stem("characters")).vocabulary
 
 
-@pytest.mark.parametrize("path", sorted(RECORDS.glob("*/exercises.json")), ids=name_of)
-def test_what_saved_exercise_notebooks_rely_on_is_still_there(path):
-    today = {
-        chapter.stem: dict(pair for each in exercises_of(number) for pair in each.checks.items())
-        for number, chapter in enumerate(CHAPTERS)
-    }
-    released = json.loads(path.read_bytes())
-    for chapter, exercises in released["checks"].items():
-        replaced = {old: old for new, old in REPLACES.items() if new in today[chapter]}
-        assert exercises.items() <= (today[chapter] | replaced).items()
-    exec("\n".join(released["imports"]), {})
+def test_no_cell_of_a_release_looks_like_the_learners_even_without_its_stamp(release):
+    for path in release.glob("*/*.ipynb"):
+        name, notebook = path.relative_to(release).as_posix(), read_notebook(path)
+        notebook.metadata = {}
+        assert name in released().notebooks
+        todays = read_notebook(ROOT / name) if (ROOT / name).exists() else None
+        assert not learners_cells(notebook, name, todays), name
 
 
-@pytest.mark.parametrize("keyword", ["pieces", "edits"])
-def test_rewrite_takes_the_keyword_of_each_release(keyword):
-    rewritten = spans.rewrite(spans.trace("a&"), **{keyword: [("and", (1, 2))]})
-    assert rewritten == spans.Traced("and", [(1, 2)] * 3)
+@pytest.mark.slow
+@pytest.mark.parametrize("version", RELEASES[1:])
+def test_a_short_course_and_its_package_are_taken_up(version, releases, tmp_path, monkeypatch):
+    course = shutil.copytree(releases[version].with_name("short"), tmp_path / "short")
+    monkeypatch.chdir(course)
+    assert choice_in(course) == Choice([1, 2], without=("2.3",), language="zh")
+    assert main(["update"]) == main(["package", "mine", "--through=2"]) == 0
+    assert (course / "mine/mine/bpe.py").exists()

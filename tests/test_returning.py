@@ -10,9 +10,10 @@ import pytest
 import regex
 
 from minitok.course.assets.model_files import HUB_MODELS
-from minitok.course.checks import REPLACES
+from minitok.course.checks import CHECKS
 from minitok.course.command_line import main
 from minitok.course.commands.start import first_page
+from minitok.course.notebooks.cells import CHECK_CALL, code_cells
 from minitok.course.notebooks.files import new_cell, read_notebook, write_notebook
 from minitok.course.notebooks.folders import FOLDERS, NOTEBOOK_FOLDERS, notebooks_in
 from minitok.course.notebooks.stamps import with_all_stamps
@@ -38,6 +39,8 @@ from tests.test_grading import graded
 from tests.test_notebooks import prose_of
 
 pytestmark = pytest.mark.slow
+
+WITHOUT_1B = "CHAPTERS[1] = CHAPTERS[1]._replace(more=())\n"
 
 
 def test_a_short_course(tmp_path, monkeypatch, capsys):
@@ -75,12 +78,29 @@ def test_a_short_course(tmp_path, monkeypatch, capsys):
     assert not (tmp_path / "other").exists()
 
 
-def answer_awkwardly(course, release):
-    """Solve every exercise, and in chapter 2 leave the stubs and put the answers elsewhere."""
+def solve(course, release):
+    """Type each solution into its stub, with its helpers above. Return the answers' texts."""
+    answers = []
     for path in notebooks_in(release / "solutions"):
-        if path.name != Path(EXERCISES).name:
-            shutil.copy(path, course / "exercises")
-    solved = sources(release / "solutions" / Path(EXERCISES).name)
+        helpers = []
+        with editing(course / "exercises" / path.name) as cells:
+            for solved in read_notebook(path).cells:
+                if "BEGIN SOLUTION" in solved.source:
+                    at = [cell.id for cell in cells].index(solved.id)
+                    cells[at].source = solved.source
+                    cells[at:at], helpers = helpers, []
+                    answers += regex.findall(r"(?s)BEGIN SOLUTION.*?END SOLUTION", solved.source)
+                elif solved.source.startswith("def ") and solved.metadata.get("tags") == [
+                    "solution"
+                ]:
+                    helpers.append(new_cell("code", solved.source))
+    return answers
+
+
+def work_awkwardly(course, release):
+    """In chapter 2, leave the stubs, and put the answers elsewhere. Return the learner's cells."""
+    shutil.copy(release / EXERCISES, course / EXERCISES)
+    solved = sources(release / SOLUTIONS)
     solved = [each for each in solved if "BEGIN SOLUTION" in each and "hand_merges" not in each]
     pasted = next(each for each in sources(course / CHAPTER) if "def spell" in each)
     with editing(course / EXERCISES) as cells:
@@ -93,50 +113,59 @@ def answer_awkwardly(course, release):
     return ["My title", STEPS, "hand_merges = steps", *solved, "def broken(:", pasted]
 
 
-def checks_passed(folder):
-    rows = graded(folder, "--timeout", 120)
-    return {name for row in rows for name in row["passed"].split()} - set(REPLACES.values())
+def code_in(folder):
+    return "\n".join(cell.source for path in notebooks_in(folder) for cell in code_cells(path))
 
 
 @pytest.mark.full
-def test_a_released_folder_and_checkout_come_through(release, tmp_path, monkeypatch):
+def test_a_solved_course_of_a_release_comes_through(release, tmp_path, monkeypatch):
     hub_file(HUB_MODELS["GPT-2"])
     monkeypatch.chdir(tmp_path)
-    upstream = shutil.copytree(release, tmp_path / "upstream")
-    checkout = clone_of(upstream)
-    written = answer_awkwardly(checkout, release)
-    for name in NOTEBOOK_FOLDERS:
-        shutil.copytree(checkout / name, tmp_path / "folder" / name)
-    before = contents(tmp_path / "folder")
-    passed = checks_passed("folder/exercises")
-    assert len(passed) > 75 and "hand_merges" in passed
+    folder = shutil.copytree(release, tmp_path / "folder")
+    answers = solve(folder, release)
+    written = work_awkwardly(folder, release)
+    old = shutil.copytree(folder, tmp_path / "old")
+    before = contents(folder)
 
     assert main(["start", "new", "--no-launch"]) == 0
     monkeypatch.chdir("new")
-    assert main(["update", str(checkout)]) == 0
-    monkeypatch.chdir("../folder")
+    assert main(["update", str(old)]) == 0
+    monkeypatch.chdir(folder)
     assert main(["update"]) == 0
     for path, content in before.items():
-        backups = tmp_path.glob(f"folder/earlier/*/{path.parent.name}/{path.name}")
-        assert content in [each.read_bytes() for each in [path, *backups]]
+        backups = folder.glob(f"earlier/*/{path.parent.name}/{path.name}")
+        assert content in [each.read_bytes() for each in [path, *backups] if each.exists()]
     once = contents()
     assert main(["update"]) == 0 and contents() == once
-    courses = [tmp_path / "new", tmp_path / "folder"]
-    if '"update"' in (release / "run.py").read_text("utf-8"):  # with its own `update`
-        copy_today(upstream)
-        commit(upstream)
-        assert python("-c", MINITOK, "update", cwd=checkout).returncode == 0
-        courses.append(checkout)
 
-    for course in courses:
+    for course in (tmp_path / "new", folder):
         assert [each for each in sources(course / EXERCISES) if each in written] == written
         for name in (CHAPTER, SOLUTIONS):
             extra = [each for each in sources(course / name) if each not in sources(ROOT / name)]
             assert extra == ["my_note = 'kept'"]
-        for path in notebooks_in(tmp_path / "folder/exercises"):
+        for path in notebooks_in(folder / "exercises"):
             assert sources(course / "exercises" / path.name) == sources(path)
+    code = code_in(folder / "exercises")
+    assert len(answers) > 75
+    assert [each for each in answers if each not in code and "hand_merges" not in each] == []
+    checks = set(dict(CHECK_CALL.findall(code_in(old / "exercises"))))
+    assert set(regex.findall(r"no longer has the exercise (\w+)", code)) == checks - set(CHECKS)
+
+    with editing(folder / EXERCISES) as cells:  # these two did not run before, either
+        cells[:] = [cell for cell in cells if cell.source not in written[-2:]]
+    rows = graded("exercises", "--timeout", 120)
+    assert {name for row in rows for name in row["passed"].split()} == checks & set(CHECKS)
+    assert [row["problem"] for row in rows if row["problem"]] == []
+    assert main(["package", "mine"]) == main(["build", "copy"]) == 0
+
+
+def test_grade_marks_what_it_can_of_an_older_course(releases, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert passed <= checks_passed("folder/exercises")
+    name = "04_bytes.ipynb"
+    (row,) = graded(shutil.copy(releases["0.1.0"] / "solutions" / name, tmp_path))
+    assert row["score"] == row["out of"] == "4"
+    assert row["problem"].startswith("this is from an older course, so 4.2, 4.6 cannot be marked")
+    assert ";" not in row["problem"]
 
 
 def git(folder, *words):
@@ -225,6 +254,19 @@ def test_a_checkout_is_updated_and_reset_and_needs_no_solutions(clone):
     edit(clone / EXERCISES, ANSWER, f"{ANSWER}  # better")
     assert minitok("update", "../handout").returncode == 0
     assert f"{ANSWER}  # better" in "".join(sources(clone / EXERCISES))
+
+
+def test_work_in_a_notebook_that_a_pull_deletes_goes_to_its_chapter(clone):
+    removed = "notebooks/01b_tokenizer.ipynb"
+    upstream = clone.with_name("upstream")
+    (upstream / removed).unlink()
+    module = upstream / "minitok/course/workspace/handout.py"
+    module.write_text(module.read_text("utf-8") + WITHOUT_1B, "utf-8")
+    commit(upstream)
+    add_cells(clone / removed, "mine = 1")
+    assert python("run.py", "update", cwd=clone).returncode == 0
+    assert sources(clone / "notebooks/01_vocabulary.ipynb")[-1] == "mine = 1"
+    assert not (clone / removed).exists() and is_newer_with_the_answer(clone / EXERCISES)
 
 
 # Ends Python at once, as closing the terminal does, just before its Nth step. A step is starting a

@@ -10,7 +10,6 @@ import regex
 from minitok import CharTokenizer, Tokenizer, core, normalizers
 from minitok.core import bpe, byte_level_tokenizer
 from minitok.course import preview_tokenizer, show, texts, widgets
-from minitok.course.checks.by_chapter.retired import cut, merge, normalize
 from minitok.course.display.markup import plain_text, visible
 from minitok.course.guard import supervision
 from minitok.course.guard.time_limit import CLOCK
@@ -51,7 +50,6 @@ WIDGETS = {
     "fallback_viewer": ((CORPUS, "low é"), "fall_back"),
     "streaming_stepper": ((TOKENIZER, "a 🦀"), "stream_step"),
     "cutting_viewer": (("Ça  ﬁt-12",), "cut_in_turn"),
-    "pipeline_inspector": (("a & b*c", normalize, cut, merge), "trace_pipeline"),
     "offset_inspector": ((byte_level_tokenizer([CORPUS], 260), "low é"), "follow_cut"),
     "batch_grid": ((TOKENIZER, ["a", "The water is unbelievably low today"]), "pad_batch"),
     "chat_viewer": ((TOKENIZER, [{"role": "assistant", "content": "low"}]), "assistant_spans"),
@@ -243,7 +241,6 @@ def test_the_encoding_stepper_marks_where_a_function_leaves_the_path():
         ("fallback_viewer", "exactly the input\n[low][␣][<0xC3>][<0xA9>]"),
         ("streaming_stepper", "The stream so far: a␣🦀"),
         ("cutting_viewer", "[ca][␣][␣ﬁt-12]"),
-        ("pipeline_inspector", "[bc]  2  (4, 7)"),
         ("offset_inspector", "[©]  1  (4, 5)"),
         ("batch_grid", "text 1  [a]1 "),
         ("chat_viewer", "the loss mask: 8"),

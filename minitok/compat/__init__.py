@@ -1,4 +1,4 @@
-"""Code that exists only to agree with an earlier release, or with the reference.
+"""Code that exists only to agree with Hugging Face `tokenizers`.
 
-"The reference" is Hugging Face `tokenizers`, here and throughout the library.
+Comments throughout the library call that package "the reference".
 """

@@ -6,8 +6,8 @@ from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from minitok.course.building.manifest import built
-from minitok.course.building.renaming import renamed
 from minitok.course.notebooks.cells import Cell
+from minitok.course.notebooks.renaming import renamed
 from minitok.course.notebooks.statements import Statement, needed_statements, statements_defining
 from minitok.errors import MinitokError
 
@@ -33,7 +33,12 @@ def without_minitok(statement: Statement) -> str:
     match statement.node:
         case ast.ImportFrom(module=str(module), names=[imported]) if module.startswith("minitok"):
             name, alias = imported.name, imported.asname or imported.name
-            value = getattr(importlib.import_module(module), name, None)
+            try:
+                value = getattr(importlib.import_module(module), name, None)
+            except ModuleNotFoundError:
+                raise MinitokError(
+                    f"There is no {module}. If this is from an older course, run `minitok update`."
+                ) from None
             if value is MinitokError:
                 return f"{alias} = ValueError"
             if getattr(value, "__name__", "").startswith("minitok.core."):  # a module of the core
@@ -82,7 +87,7 @@ def with_helpers(
 
     needed = needed_statements(statement.uses, notebook, look_up)
     helpers = core_imports + [without_minitok(each) for each in needed]
-    # Released notebooks raise MinitokError, which in the core is a plain ValueError.
+    # An answer may raise MinitokError, which in the core is a plain ValueError.
     error_aliases = [text for text in helpers if text.endswith(" = ValueError")]
     new_names = {text.split()[0]: "ValueError" for text in error_aliases}
     helpers = [renamed(text, new_names) for text in helpers if text not in error_aliases]

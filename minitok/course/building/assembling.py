@@ -9,8 +9,8 @@ import regex
 
 from minitok.course.building.answers import Answer
 from minitok.course.building.manifest import built, core_files
-from minitok.course.building.renaming import renamed
 from minitok.course.notebooks.definitions import definitions, first_line_index, replace_definitions
+from minitok.course.notebooks.renaming import renamed
 from minitok.course.notebooks.statements import global_names, split_import
 
 Files = dict[str, str]  # each file's name and its text

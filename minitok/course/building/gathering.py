@@ -15,7 +15,7 @@ import regex
 from minitok.course.building.answers import Answer, with_helpers
 from minitok.course.building.judging import judge
 from minitok.course.building.manifest import built
-from minitok.course.building.provenance import is_course_text, is_stub, is_todays_text
+from minitok.course.building.provenance import is_course_code, is_stub, is_todays_code
 from minitok.course.checks.verdicts import Verdict
 from minitok.course.notebooks.cells import CHECK_CALL, Cell, code_cells
 from minitok.course.notebooks.definitions import bound_names
@@ -137,8 +137,8 @@ class NotebookSearch:
         return set(filter(self.examine, taught)) | unanswered
 
     def try_candidate(self, name: str, statement: Statement) -> bool:
-        if is_course_text(name, statement):
-            return name in self.asked_for or is_todays_text(name, statement.text)
+        if is_course_code(name, statement):
+            return name in self.asked_for or is_todays_code(name, statement.text)
         in_core = self.core_names_for(name, statement)
         try:
             answer = with_helpers(name, statement, self.statements, in_core)

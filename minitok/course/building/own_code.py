@@ -2,7 +2,6 @@
 
 import importlib
 import textwrap
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -11,38 +10,29 @@ from minitok.course.building.copies import add_copies, gather_course
 from minitok.course.building.gathering import Gathered, NotebookSearch
 from minitok.course.building.in_memory import definition, importable
 from minitok.course.building.manifest import built
-from minitok.course.building.provenance import released
 from minitok.course.chapters import CHAPTERS
 from minitok.course.guard.explaining import PACKAGE_NAME
 from minitok.course.notebooks.cells import code_cells
-from minitok.course.notebooks.folders import find_course, notebooks_in
+from minitok.course.notebooks.folders import find_course, notebooks_in, working_folder
 from minitok.course.translation.language import say
 from minitok.errors import MinitokError
-from minitok.moved import MOVED
-
-
-def course_version(name: str) -> Any:
-    """Our definition: from the core, or for a retired name, from wherever it has moved."""
-    homes = [f"core.{built()[name].module}"] if name in built() else [*MOVED, "char_tokenizer"]
-    modules = (importlib.import_module(f"minitok.{home}") for home in homes)
-    return next(vars(module)[name] for module in modules if name in vars(module))
 
 
 def own_function(name: str) -> Any:
-    """The saved answer in this folder's notebooks if it passes its check, or else ours."""
-    if name not in built() and name not in released().ever_built:
+    """The learner's saved answer if it passes its check, or else ours."""
+    if name not in built():
         raise MinitokError(f"No chapter builds {name!r}. Give the name of a built function.")
     found = Gathered()
-    if name in built():
-        for path in notebooks_in(Path.cwd()):
-            search = NotebookSearch(code_cells(path), built()[name].chapter, found)
-            if name in search.candidates:
-                search.examine(name)
-        if name not in found.answers:
-            add_copies(Path.cwd().parent, found, built()[name].chapter)
+    folder = working_folder()
+    for path in notebooks_in(folder):
+        search = NotebookSearch(code_cells(path), built()[name].chapter, found)
+        if name in search.candidates:
+            search.examine(name)
+    if name not in found.answers:
+        add_copies(folder.parent, found, built()[name].chapter)
     if name not in found.answers:
         print(say("{name}: ours, as no saved answer of yours passes its check yet", name=name))
-        return course_version(name)
+        return getattr(importlib.import_module(f"minitok.core.{built()[name].module}"), name)
     file = found.answers[name].cell.notebook.name
     print(say("{name}: yours, from {file}", name=name, file=file))
     with importable(assemble(found.answers.values(), built()[name].chapter)):

@@ -2,11 +2,13 @@
 
 import textwrap
 from collections import defaultdict
+from pathlib import Path
 
 from minitok.course.building.gathering import Gathered
 from minitok.course.building.manifest import built
 from minitok.course.chapters import CHAPTERS
 from minitok.course.checks import CHECKS
+from minitok.course.notebooks.folders import chapter_number, notebooks_in
 
 
 def whose(name: str, found: Gathered) -> str:
@@ -29,6 +31,22 @@ def print_owners(found: Gathered, through: int) -> None:
             print(textwrap.fill(line, 88, initial_indent="  ", subsequent_indent="    "))
     for note in found.notes:
         print(textwrap.fill(note, 88))
+
+
+def print_missing(course: Path, found: Gathered, through: int) -> None:
+    """Say which notebooks and build cells are gone, so that the course's code is used for them."""
+    for folder, what in {"notebooks": "chapter", "exercises": "exercises"}.items():
+        present = set(map(chapter_number, notebooks_in(course / folder)))
+        if missing := [str(number) for number in range(1, through + 1) if number not in present]:
+            print(f"Missing from {course / folder}: {what} {', '.join(missing)}. Ours fill in.")
+    chapters = set(map(chapter_number, notebooks_in(course / "notebooks")))
+    wanted = chapters.intersection(range(through + 1))
+    names = [name for name, each in built().items() if each.chapter in wanted]
+    if lost := [name for name in names if name not in found.defined_in_chapters]:
+        listed = ", ".join(lost[:5])
+        if len(lost) > 5:
+            listed += f" and {len(lost) - 5} more"
+        print(f"No cell of your chapters defines {listed}. Ours fill in.")
 
 
 def by_file(found: Gathered, through: int) -> dict[str, tuple[list[str], list[str]]]:

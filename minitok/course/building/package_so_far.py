@@ -2,7 +2,6 @@
 
 import ast
 import importlib
-from pathlib import Path
 from typing import Any
 
 from minitok.course import texts
@@ -28,15 +27,16 @@ from minitok.course.display.markup import (
 )
 from minitok.course.guard.explaining import PACKAGE_NAME, explain
 from minitok.course.notebooks.cells import Cell, code_cells
-from minitok.course.notebooks.folders import notebooks_in
+from minitok.course.notebooks.folders import notebooks_in, working_folder
 from minitok.course.translation.language import say, translate
 from minitok.shared.optional import needs
 
 
 def cells_here(chapter: int) -> list[list[Cell]]:
     """The cells of every saved notebook. This chapter's come last, with all that has been run."""
-    here = Path.cwd() / f"{CHAPTERS[chapter].stem}.ipynb"
-    paths = [*notebooks_in(Path.cwd().parent / "notebooks"), *notebooks_in(Path.cwd())]
+    folder = working_folder()
+    here = folder / f"{CHAPTERS[chapter].stem}.ipynb"
+    paths = [*notebooks_in(folder.parent / "notebooks"), *notebooks_in(folder)]
     cells = {path: code_cells(path) for path in paths}
     history = getattr(needs("IPython").get_ipython(), "user_ns", {}).get("In", [])
     saved = cells.pop(here, [])
@@ -73,7 +73,7 @@ def files_table(found: Gathered, chapter: int) -> Html:
 def package_so_far(chapter: int) -> Picture:
     """Your package after this chapter: its files, whose each part is, and what it can now do."""
     example = CHAPTERS[require_chapter(chapter)]
-    found = add_copies(Path.cwd().parent, gather(cells_here(chapter), chapter), chapter)
+    found = add_copies(working_folder().parent, gather(cells_here(chapter), chapter), chapter)
     given: dict[str, Any] = {"texts": [texts.english()[:2000]]}
     if "gpt2_file" in example.code:
         given["gpt2_file"] = real_file("GPT-2")

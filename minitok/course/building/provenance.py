@@ -1,28 +1,27 @@
 """Whether a piece of code was written by the course, today or in a release, or by the learner."""
 
 import ast
+from collections.abc import Container
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from minitok.course.building.manifest import built
-from minitok.course.chapters import CHAPTERS
-from minitok.course.notebooks.hashes import definition_hash
+from minitok.course.notebooks.hashes import definition_hash, syntax_hash
 from minitok.course.notebooks.statements import Statement
-from minitok.course.translation.language import LANGUAGES, catalogue
-from minitok.course.translation.translating import with_comments
 from minitok.shared.json_files import read_json
 
 RELEASED_JSON = Path(__file__).resolve().with_name("released.json")
 
 
 class Released(NamedTuple):
-    """What the notebooks of all releases held. `tools.releases` works this out from git."""
+    """What the notebooks of all releases held. `tools.releases` adds each release to it."""
 
-    ever_built: set[str]  # the names that any release's chapters built
-    always_built: set[str]  # the names that every release's chapters built
-    definition_hashes: set[str]
-    chapter_cell_hashes: set[str]
+    notebooks: set[str]  # such as "exercises/00_start.ipynb"
+    checks: set[str]
+    widgets: set[str]
+    definition_hashes: set[str]  # by `syntax_hash`
+    chapter_cell_hashes: set[str]  # these three by `cell_hashes`
     exercise_cell_hashes: set[str]
     solution_cell_hashes: set[str]
 
@@ -40,22 +39,20 @@ def released() -> Released:
     return Released(**{field: set(words.split()) for field, words in content.items()})
 
 
-def is_todays_text(name: str, text: str) -> bool:
-    """Whether this is the core's present definition of the name, with comments in any language."""
-    if name not in built():
-        return False
-    definition = built()[name]
-    stem = CHAPTERS[definition.chapter].stem
-    languages = ["en"] if text.isascii() else LANGUAGES
-    return any(text == with_comments(definition.text, catalogue(stem, each)) for each in languages)
+def is_todays_code(name: str, text: str) -> bool:
+    """Whether this is the core's present definition of the name, however it is formatted."""
+    return name in built() and syntax_hash(text) == syntax_hash(built()[name].text)
 
 
-def is_course_text(name: str, statement: Statement) -> bool:
-    """Whether the course wrote this definition: by its cell's stamp, or else by its known text."""
-    text_hash = definition_hash(statement.text)
-    if text_hash in statement.cell.given:
+def is_given(text: str, stamped_hashes: Container[str]) -> bool:
+    """Whether the course wrote this definition: by its cell's stamp, or as a release had it."""
+    if definition_hash(text) in stamped_hashes:
         return True
-    return text_hash in released().definition_hashes or is_todays_text(name, statement.text)
+    return syntax_hash(text) in released().definition_hashes
+
+
+def is_course_code(name: str, statement: Statement) -> bool:
+    return is_given(statement.text, statement.cell.given) or is_todays_code(name, statement.text)
 
 
 def is_stub(text: str) -> bool:

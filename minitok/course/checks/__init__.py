@@ -16,29 +16,6 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
     for module in pkgutil.iter_modules(by_chapter.__path__)
     for name, each in importlib.import_module(f"{by_chapter.__name__}.{module.name}").CHECKS.items()
 }
-# From a check to the one that it replaced, which notebooks of an earlier release still call.
-REPLACES = {
-    "garble": "reading",
-    "follow_cut": "trace_pipeline",
-    "split_for_bert": "describe_byte_level",
-    "fallback_bytes": "overrun",
-    "is_crossed": "count_spellings",
-    "complete_word": "autocomplete",
-    "safe_cuts": "unreachable",
-}
-# The checks that notebooks of an earlier release lack, each with a name that only later ones have.
-ADDED = {
-    "train_bpe": "package_so_far",
-    "cut_in_turn": "package_so_far",
-    "archive_tokenizer": "package_so_far",
-    "bert_rows": "package_so_far",
-    "encode_chat": "chat_markers",
-    "run_stages": "run_stages",
-    "my_train": "my_train",
-    "stream_step": "stream_step",
-    "short_save": "short_save",
-    "chat_tokenizer": "chat_tokenizer",
-}
 
 
 def named_check(name: str) -> FunctionCheck | AnswerCheck:

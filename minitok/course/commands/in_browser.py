@@ -28,13 +28,14 @@ def course_with_originals(command: str) -> Path:
     return find_course()
 
 
-def replace_files(course: Path, files: Mapping[str, bytes]) -> str:
-    """Have the page write them, after copies of those that they replace. Say where those are."""
+def replace_files(course: Path, files: Mapping[str, bytes | None]) -> str:
+    """Have the page write them, or delete them for None, after a backup. Say where that is."""
     backup = f"{BACKUP_FOLDER}/{datetime.now():%Y-%m-%d_%H%M%S}"
     existing = [name for name in files if (course / name).exists()]
     copies = {f"{backup}/{name}": (course / name).read_bytes() for name in existing}
     texts = {
-        name: content.decode(errors="replace") for name, content in {**copies, **files}.items()
+        name: None if content is None else content.decode(errors="replace")
+        for name, content in {**copies, **files}.items()
     }
     needs("comm").create_comm(target_name="minitok files", data=texts).close()
     return say("What was there before is in {folder}.", folder=backup)
@@ -44,10 +45,12 @@ def update_notebooks() -> None:
     """Bring the notebooks that are saved in this browser up to the site's, with your cells kept."""
     course = course_with_originals("update")
     merge = Merge(course, WHOLE_COURSE)
-    if files := merge.changed_files(with_new_stamps=True):
-        where = replace_files(course, {name: new.content for name, new in files.items()})
+    files = merge.changed_files(with_new_stamps=True)
+    contents = {name: new.content for name, new in files.items()} | dict.fromkeys(merge.removed)
+    if contents:
+        where = replace_files(course, contents)
         carried = sum(new.carried_cells for new in files.values())
-        names = markup.listed(files)
+        names = markup.listed(contents)
         print(
             say(
                 "Updated: {names}. Cells of yours carried over: {count}.",

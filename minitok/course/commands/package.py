@@ -5,29 +5,12 @@ from pathlib import Path
 from minitok.course.building.copies import gather_course
 from minitok.course.building.gathering import Gathered
 from minitok.course.building.judging import require_together
-from minitok.course.building.manifest import CORE, built
-from minitok.course.building.ownership import print_owners
+from minitok.course.building.manifest import CORE
+from minitok.course.building.ownership import print_missing, print_owners
 from minitok.course.building.project import package_name, project_files
 from minitok.course.building.project_folder import write_project
 from minitok.course.chapters import CHAPTERS, require_chapter
-from minitok.course.notebooks.folders import chapter_number, notebooks_in
 from minitok.errors import MinitokError
-
-
-def print_missing(course: Path, found: Gathered, through: int) -> None:
-    """Say which notebooks and build cells are gone, so that the course's code is used for them."""
-    for folder, what in {"notebooks": "chapter", "exercises": "exercises"}.items():
-        present = set(map(chapter_number, notebooks_in(course / folder)))
-        if missing := [str(number) for number in range(1, through + 1) if number not in present]:
-            print(f"Missing from {course / folder}: {what} {', '.join(missing)}. Ours fill in.")
-    chapters = set(map(chapter_number, notebooks_in(course / "notebooks")))
-    wanted = chapters.intersection(range(through + 1))
-    names = [name for name, each in built().items() if each.chapter in wanted]
-    if lost := [name for name in names if name not in found.defined_in_chapters]:
-        listed = ", ".join(lost[:5])
-        if len(lost) > 5:
-            listed += f" and {len(lost) - 5} more"
-        print(f"No cell of your chapters defines {listed}. Ours fill in.")
 
 
 def package(directory: Path, course: Path, through: int | None, is_blank: bool) -> None:

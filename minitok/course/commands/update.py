@@ -8,9 +8,11 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from minitok.corpus.files import is_clutter
+from minitok.course.notebooks.files import notebook_text, read_notebook
 from minitok.course.notebooks.folders import (
     BACKUP_FOLDER,
     FOLDERS,
@@ -18,20 +20,20 @@ from minitok.course.notebooks.folders import (
     original_course,
 )
 from minitok.course.notebooks.stamps import is_worked_in
-from minitok.course.workspace.backups import back_up_files
+from minitok.course.workspace.backups import UNFINISHED, back_up_files
+from minitok.course.workspace.carry_over import NewNotebook
 from minitok.course.workspace.checkout import pull
 from minitok.course.workspace.choice import WHOLE_COURSE, Choice, choice_in
-from minitok.course.workspace.handout import files_of, handed_out, write_file
+from minitok.course.workspace.handout import files_of, handed_out, removed_notebooks, write_file
 from minitok.course.workspace.merging import Merge, NewFile
 from minitok.course.workspace.originals import original_file
 from minitok.errors import MinitokError
 
-UNFINISHED = "unfinished"  # a file in a backup, until all that replaces the backup is written
-
 
 def notebooks_of(folder: Path, choice: Choice) -> dict[Path, str]:
-    """The course's notebooks that this folder has, each with its name in the course."""
+    """The course's notebooks that this folder has, from any release, each with its name."""
     names = [name for name in files_of(choice) if name.endswith(".ipynb")]
+    names += removed_notebooks(choice)
     return {folder / name: name for name in names if (folder / name).is_file()}
 
 
@@ -39,7 +41,8 @@ def name_of_original(copy: Path, choice: Choice) -> str:
     """The course's name for the notebook that this is a copy of, going by its name."""
     folder = copy.absolute().parent.name
     folder = folder if folder in NOTEBOOK_FOLDERS else "exercises"
-    names = [name for name in files_of(choice) if name.startswith(f"{folder}/")]
+    names = [*files_of(choice), *removed_notebooks(choice)]
+    names = [name for name in names if name.startswith(f"{folder}/")]
     same_stem = [name for name in names if Path(name).stem in copy.name]
     same_number = [name for name in names if copy.name[:3] == Path(name).name[:3]]
     return next(iter(same_stem + same_number), "")
@@ -56,6 +59,25 @@ def own_files(folder: Path) -> Iterator[str]:
                 yield name.as_posix()
 
 
+def with_migrated_cells(path: Path) -> bytes:
+    """A file of the learner's own. If it is a notebook, its outdated code is rewritten."""
+    with suppress(MinitokError):  # a damaged notebook stays as it is
+        if path.suffix == ".ipynb":
+            notebook = read_notebook(path)
+            if NewNotebook(path.name, notebook, notebook.cells).migrate():
+                return notebook_text(notebook).encode()
+    return path.read_bytes()
+
+
+def migrated_own_notebooks(course: Path) -> dict[str, NewFile]:
+    files = {}
+    for name in own_files(course):
+        path = course / name
+        if path.suffix == ".ipynb" and (content := with_migrated_cells(path)) != path.read_bytes():
+            files[name] = NewFile(content, last_worked_in=path.stat().st_mtime)
+    return files
+
+
 def take_work(merge: Merge, older: Path, course: Path, choice: Choice) -> dict[str, NewFile]:
     """Merge the work in another folder or notebook. Return the learner's own files to copy too."""
     if older.is_file():
@@ -67,16 +89,17 @@ def take_work(merge: Merge, older: Path, course: Path, choice: Choice) -> dict[s
         raise MinitokError(f"There is no {older}.")
     if not any((older / folder).is_dir() for folder in FOLDERS):
         raise MinitokError(f"{older} has no exercises or notebooks folder. Name the older course.")
-    merge.take_from(notebooks_of(older, choice))
-    for path, name in notebooks_of(older, WHOLE_COURSE).items():
-        if name not in files_of(choice) and is_worked_in(path):
+    wanted = notebooks_of(older, choice)
+    merge.take_from(wanted)
+    for path in notebooks_of(older, WHOLE_COURSE):
+        if path not in wanted and is_worked_in(path):
             print(f"{path} is not taken, as this course does not have that notebook.")
     files = {}
     for name in own_files(older):
-        content = (older / name).read_bytes()
+        content = with_migrated_cells(older / name)
         if not (course / name).exists():
             files[name] = NewFile(content)
-        elif (course / name).is_dir() or (course / name).read_bytes() != content:
+        elif (course / name).is_dir() or with_migrated_cells(course / name) != content:
             print(f"{older / name} is not taken, as you have another {name} here.")
     return files
 
@@ -92,8 +115,8 @@ def changed_pages(course: Path, choice: Choice) -> dict[str, NewFile]:
     return pages
 
 
-def replace_files(course: Path, files: dict[str, NewFile]) -> None:
-    if replaced := [name for name in files if (course / name).exists()]:
+def replace_files(course: Path, files: dict[str, NewFile], removed: set[str]) -> None:
+    if replaced := [name for name in [*files, *removed] if (course / name).exists()]:
         backup = back_up_files(course, replaced)
         (backup / UNFINISHED).touch()
         print(f"The files as they were are in {backup}.")
@@ -101,6 +124,9 @@ def replace_files(course: Path, files: dict[str, NewFile]) -> None:
         write_file(course / name, new.content)
         if new.last_worked_in:
             os.utime(course / name, (new.last_worked_in, new.last_worked_in))
+    for name in sorted(removed):
+        (course / name).unlink()
+        print(f"The course no longer has {name}. Any cells of yours from it were carried over.")
     for marker in course.glob(f"{BACKUP_FOLDER}/*/{UNFINISHED}"):
         marker.unlink()
 
@@ -113,10 +139,10 @@ def update_files(course: Path, older: Path | None) -> tuple[int, list[str]]:
     for marker in sorted(course.glob(f"{BACKUP_FOLDER}/*/{UNFINISHED}"), reverse=True):
         merge.take_from(notebooks_of(marker.parent, choice))
     files = take_work(merge, older, course, choice) if older else {}
-    files |= merge.changed_files()
+    files |= merge.changed_files() | migrated_own_notebooks(course)
     if course.resolve() != original_course():  # where git looks after them
         files |= changed_pages(course, choice)
-    replace_files(course, files)
+    replace_files(course, files, merge.removed)
     carried = sum(new.carried_cells for new in files.values())
     print(f"{len(files)} files were updated, with {carried} cells of yours carried over.")
     for message in merge.remarks:
@@ -124,7 +150,7 @@ def update_files(course: Path, older: Path | None) -> tuple[int, list[str]]:
     for name in own_files(course):
         is_named = older is not None and older.resolve() == (course / name).resolve()
         if name.endswith(".ipynb") and name_of_original(course / name, choice) and not is_named:
-            print(f"{name} is your own copy, and stays as it is.")
+            print(f"{name} is your own copy, and stays apart.")
             print(f'To take its work: minitok update "{name}"')
     return len(files), merge.errors
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import regex
 
+from minitok.course.building.provenance import released
 from minitok.course.chapters import CHAPTERS
 from minitok.course.checks import CHECKS
 from minitok.course.notebooks.cells import CHECK_CALL
@@ -42,5 +43,5 @@ def added_exercises(notebook: Notebook, chapter: int) -> list[str]:
     added = []
     for title, checks in sections:
         is_ours = not title or not checks.isdisjoint(CHECKS)
-        added += sorted(checks - CHECKS.keys()) if is_ours else [title]
+        added += sorted(checks - CHECKS.keys() - released().checks) if is_ours else [title]
     return added

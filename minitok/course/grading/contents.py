@@ -7,19 +7,23 @@ from typing import NamedTuple
 
 import regex
 
-from minitok.course.building.provenance import is_course_text, is_stub
-from minitok.course.checks import ADDED, REPLACES
+from minitok.course.building.provenance import is_course_code, is_stub, released
+from minitok.course.chapters import CHAPTERS
 from minitok.course.checks.syllabus import Exercise, exercises_of, given_body_hashes
 from minitok.course.grading.added import added_exercises
 from minitok.course.grading.names import CHAPTER_NAME
 from minitok.course.grading.submissions import Submission
 from minitok.course.notebooks.cells import CHECK_CALL, Cell, code_cells
-from minitok.course.notebooks.files import read_notebook
-from minitok.course.notebooks.hashes import body_hash
+from minitok.course.notebooks.files import Notebook, read_notebook
+from minitok.course.notebooks.hashes import body_hash, source_hash
 from minitok.course.notebooks.statements import Statement, statements_in
 from minitok.course.translation.language import current_language, say, using_language
 from minitok.course.translation.translating import language_of
+from minitok.course.workspace.authorship import todays_hashes
+from minitok.course.workspace.cell_code import DEFINITION
 from minitok.course.workspace.choice import WHOLE_COURSE, Choice
+from minitok.course.workspace.migrating import with_todays_imports
+from minitok.course.workspace.originals import todays_notebook
 from minitok.errors import MinitokError
 
 ENOUGH_MATCHES = 2  # of a chapter's names in a notebook, to tell its chapter by them alone
@@ -34,6 +38,7 @@ class Contents(NamedTuple):
     exercises: tuple[Exercise, ...] = ()
     copied: tuple[str, ...] = ()  # the checks whose answers are the course's own text
     added: tuple[str, ...] = ()  # the headings of exercises that are not the course's
+    too_new: tuple[str, ...] = ()  # the numbers of exercises that its older course did not have
 
 
 def chapter_of(file_name: str, identifiers: set[str]) -> int | None:
@@ -55,33 +60,31 @@ def chapter_of(file_name: str, identifiers: set[str]) -> int | None:
     return by_code
 
 
-def exercises_as_handed_out(chapter: int, identifiers: set[str], choice: Choice) -> list[Exercise]:
-    """The chapter's exercises as this notebook has and numbers them, less those that were not set.
+def is_from_older_course(notebook: Notebook, chapter: int) -> bool:
+    """Whether it has a cell that a release had, and today's notebook does not."""
+    name = f"exercises/{CHAPTERS[chapter].stem}.ipynb"
+    only_older = released().exercise_cell_hashes - todays_hashes(name, todays_notebook(name))
+    return any(source_hash(cell.source) in only_older for cell in notebook.cells)
 
-    A notebook of an earlier release lacks some exercises, and has others in place of some.
-    """
-    exercises: list[Exercise] = []
-    for exercise in exercises_of(chapter):
-        signs = {ADDED[name] for name in exercise.checks if name in ADDED}
-        if signs and identifiers.isdisjoint([*signs, *exercise.checks]):
-            continue
-        checks = {}
-        for name, variable in exercise.checks.items():
-            old_name = REPLACES.get(name, "")
-            if old_name in identifiers and name not in identifiers:
-                checks[old_name] = old_name
-            else:
-                checks[name] = variable
-        number = f"{chapter}.{len(exercises) + 1}"
-        exercises.append(exercise._replace(number=number, checks=checks))
-    return [exercise for exercise in exercises if exercise.number not in choice.without]
+
+def missing_exercises(exercises: list[Exercise], cells: list[Cell]) -> list[Exercise]:
+    """Those for which the cells have neither a check nor an answer."""
+    code = "\n".join(cell.source for cell in cells)
+    checks = dict(CHECK_CALL.findall(code))
+    defined = {function or variable for function, variable in DEFINITION.findall(code)}
+    missing = []
+    for exercise in exercises:
+        unchecked = {answer for name, answer in exercise.checks.items() if name not in checks}
+        if unchecked - defined:
+            missing.append(exercise)
+    return missing
 
 
 def is_copied_function(statement: Statement, chapter: int) -> bool:
     """Whether a statement defines a function as the course does, in a chapter or a solution."""
     if not isinstance(statement.node, ast.FunctionDef) or is_stub(statement.text):
         return False
-    return body_hash(statement.text) in given_body_hashes(chapter) or is_course_text("", statement)
+    return body_hash(statement.text) in given_body_hashes(chapter) or is_course_code("", statement)
 
 
 def copied_variables(cells: list[Cell], chapter: int) -> set[str]:
@@ -101,7 +104,7 @@ def copied_variables(cells: list[Cell], chapter: int) -> set[str]:
 def notebook_contents(path: Path, choice: Choice) -> Contents:
     notebook, cells = read_notebook(path), code_cells(path)
     language = language_of(notebook)
-    sources = tuple(cell.source for cell in cells)
+    sources = tuple(with_todays_imports(cell.source) for cell in cells)
     code = "\n".join(sources)
     identifiers = set(regex.findall(r"\w+", code))
     chapter = chapter_of(path.name, identifiers)
@@ -111,11 +114,22 @@ def notebook_contents(path: Path, choice: Choice) -> Contents:
             return Contents(language, say("this is a chapter, and not its exercises"))
         if chapter is None:
             return Contents(language, say("not one of the course's exercise notebooks"))
-    exercises = tuple(exercises_as_handed_out(chapter, identifiers, choice))
+    exercises = choice.exercises(chapter)
+    missing = missing_exercises(exercises, cells)
+    too_new = missing if missing and is_from_older_course(notebook, chapter) else []
+    exercises = [each for each in exercises if each not in too_new]
     variables = copied_variables(cells, chapter)
     copied = [name for each in exercises for name in each.checks if each.checks[name] in variables]
     added = added_exercises(notebook, chapter)
-    return Contents(language, "", chapter, sources, exercises, tuple(copied), tuple(added))
+    return Contents(
+        language,
+        chapter=chapter,
+        sources=sources,
+        exercises=tuple(exercises),
+        copied=tuple(copied),
+        added=tuple(added),
+        too_new=tuple(each.number for each in too_new),
+    )
 
 
 def contents_of(submission: Submission, choice: Choice) -> Contents:

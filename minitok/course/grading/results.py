@@ -94,6 +94,14 @@ def with_remarks(rows: list[Row]) -> list[Row]:
                         count=count,
                     )
                 )
+            if row.contents.too_new:
+                remarks.append(
+                    say(
+                        "this is from an older course, so {numbers} cannot be marked: "
+                        "`minitok update` brings it up to date",
+                        numbers=", ".join(row.contents.too_new),
+                    )
+                )
             for title in row.contents.added:
                 remarks.append(say("not graded, as it is not the course's: {title}", title=title))
         remarked.append(row._replace(remarks=tuple(remarks)))

@@ -73,4 +73,6 @@ def next_step(rows: list[Row], chapters: list[int]) -> str:
         for exercise in row.exercises:
             if row.status(exercise) != "passed":
                 return exercise_advice(row, exercise, stem)
+        if row.contents.too_new:
+            return f"Next: run `minitok update`, which adds exercises to {row.submission.file}."
     return "Every exercise passes. Collect your work with: minitok package my_tokenizer"

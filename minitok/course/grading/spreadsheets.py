@@ -12,8 +12,11 @@ from minitok.course.grading.results import MARKS, Row, best_by_chapter, by_learn
 from minitok.errors import MinitokError
 from minitok.shared.json_files import write_text
 
-RELEASED_COLUMNS = ["learner", "file", "chapter", "score", "out of", *MARKS, "problem"]
-CSV_COLUMNS = [*RELEASED_COLUMNS, "copied", "total", "total out of"]  # new ones go at the end
+# Instructors' scripts may read these by position, so a new one goes at the end.
+CSV_COLUMNS = [
+    *["learner", "file", "chapter", "score", "out of", *MARKS],
+    *["problem", "copied", "total", "total out of"],
+]
 PLAIN_NUMBER = regex.compile(r"[1-9][0-9]{0,14}")  # a spreadsheet keeps these digits as they are
 
 Table = Iterable[list[object]]

@@ -51,6 +51,16 @@ def find_course(near: Path | None = None) -> Path:
     return original_course()
 
 
+def working_folder() -> Path:
+    """The folder of the notebook that is running.
+
+    Jupyter starts a kernel there. An editor such as VS Code may start it in the course's own
+    folder, and the notebook is then taken to be one of the exercises.
+    """
+    exercises = Path.cwd() / "exercises"
+    return exercises if notebooks_in(exercises) else Path.cwd()
+
+
 def in_course(path: Path) -> Path:
     """A path that was typed, taken from the course's folder if the current one has no such path."""
     course = find_course()

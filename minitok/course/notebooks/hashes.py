@@ -5,8 +5,12 @@ They are saved in learners' notebooks and folders, so what each one gives must n
 
 import ast
 import hashlib
+import io
 import json
+import tokenize
 from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +43,43 @@ def source_hash(source: str) -> str:
     """The same for a cell with no stamp. A short course unlinks some links, so none count."""
     text = MARKDOWN_LINK.sub(r"\1", source.replace("\r\n", "\n"))
     return short_hash(text.strip(), 8)
+
+
+def outline(node: Any) -> Any:
+    """A syntax tree as plain lists. Python versions differ in empty fields, so none count."""
+    match node:
+        case ast.Expr(value=ast.Constant(value=str(docstring))):  # a formatter may indent it anew
+            return docstring.split()
+        case ast.Constant(value=value):
+            return ascii(value)
+        case ast.AST():
+            fields = [[name, outline(value)] for name, value in ast.iter_fields(node) if value]
+            return [type(node).__name__, *fields]
+        case list():
+            return [outline(each) for each in node]
+    return node
+
+
+@cache
+def syntax_hash(code: str) -> str:
+    """The hash of the code's syntax tree, which neither a formatter nor a comment changes."""
+    return short_hash(json.dumps(outline(ast.parse(code))), 8)
+
+
+def formatted_hash(source: str) -> str | None:
+    """The hash of a code cell's syntax tree and comments, or None if it is not valid Python."""
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+        tree_hash = syntax_hash(source)
+        tokens = tokenize.generate_tokens(io.StringIO(source).readline)
+        comments = [token.string.strip("# ") for token in tokens if token.type == tokenize.COMMENT]
+        return short_hash(json.dumps([tree_hash, comments]), 8)
+    return None
+
+
+def cell_hashes(cell: Any) -> set[str]:
+    """The hashes by which a cell is known without its stamp, or after a formatter."""
+    formatted = formatted_hash(cell.source) if cell.cell_type == "code" else None
+    return {source_hash(cell.source), formatted or source_hash(cell.source)}
 
 
 def body_hash(source: str) -> str:

@@ -32,17 +32,30 @@ class Statement(NamedTuple):
         return isinstance(self.node, ast.Import | ast.ImportFrom)
 
 
-def global_names(text: str) -> GlobalNames:
-    """The module-level names that this code binds, and those that it reads."""
-    module = symtable.symtable(text, "<cell>", "exec")
-    scopes = [module]
-    uses = set()
+def valid_python(source: str) -> str:
+    """The code, without Jupyter's magics if it has any. Each line keeps its number."""
+    try:
+        ast.parse(source)
+    except SyntaxError:
+        return JUPYTER_MAGIC.sub("", source)
+    return source
+
+
+def scopes_in(text: str) -> list[symtable.SymbolTable]:
+    """The scope of the module, and then that of each function, class and comprehension."""
+    scopes = [symtable.symtable(text, "<cell>", "exec")]
     for scope in scopes:
         scopes += scope.get_children()
-        for symbol in scope.get_symbols():
-            if symbol.is_referenced() and (scope is module or symbol.is_global()):
-                uses.add(symbol.get_name())
+    return scopes
+
+
+def global_names(text: str) -> GlobalNames:
+    """The module-level names that this code binds, and those that it reads."""
+    module, *inner_scopes = scopes_in(text)
     binds = {symbol.get_name() for symbol in module.get_symbols() if symbol.is_local()}
+    uses = {symbol.get_name() for symbol in module.get_symbols() if symbol.is_referenced()}
+    for scope in inner_scopes:
+        uses |= {symbol.get_name() for symbol in scope.get_symbols() if symbol.is_global()}
     return GlobalNames(frozenset(binds), frozenset(uses))
 
 
@@ -70,12 +83,8 @@ def split_import(node: ast.Import | ast.ImportFrom) -> list[ast.stmt]:
 
 def statements_in(cell: Cell) -> list[Statement]:
     """An import counts as one statement for each name. A broken cell raises a SyntaxError."""
-    source = cell.source
-    try:
-        tree = ast.parse(source)
-    except SyntaxError:
-        source = JUPYTER_MAGIC.sub("", source)
-        tree = ast.parse(source)
+    source = valid_python(cell.source)
+    tree = ast.parse(source)
     lines = source.split("\n")
     found = []
     for node in tree.body:

@@ -71,8 +71,6 @@ def paragraphs(markdown: str) -> list[str]:
 
 def with_paragraphs(markdown: str, translations: Mapping[str, str]) -> str:
     """The same Markdown, with each paragraph translated if its entry is up to date."""
-    if markdown in translations:  # an entry for the whole cell, as in a release's catalogue
-        return translations[markdown]
     return "".join(translations.get(part, part) for part in BETWEEN_PARAGRAPHS.split(markdown))
 
 

@@ -21,7 +21,6 @@ from minitok.course.widgets.pattern_viewer import pattern_viewer
 from minitok.course.widgets.pruning_stepper import pruning_stepper
 from minitok.course.widgets.rank_stepper import rank_stepper
 from minitok.course.widgets.report_viewer import report_viewer
-from minitok.course.widgets.retired import pipeline_inspector
 from minitok.course.widgets.score_stepper import score_stepper
 from minitok.course.widgets.size_slider import size_slider
 from minitok.course.widgets.streaming_stepper import streaming_stepper
@@ -46,7 +45,6 @@ __all__ = [
     "model_viewer",
     "offset_inspector",
     "pattern_viewer",
-    "pipeline_inspector",
     "pruning_stepper",
     "rank_stepper",
     "report_viewer",

@@ -14,8 +14,6 @@ from minitok.course.widgets.copies import on_copies
 from minitok.course.widgets.panel import Stepper
 from minitok.errors import MinitokError
 
-TracedToken = tuple[str, Span, int]  # a token, its span in the raw text, and its word's number
-
 
 class Frame(NamedTuple):
     """One token, with the whole text as it was at each stage."""
@@ -82,48 +80,26 @@ def draw_all(frames: list[Frame]) -> Html:
     )
 
 
-def traced_token_stepper(
-    text: str,
-    normalize: Callable[[Traced], Traced],
-    cut: Callable[[Traced], list[Traced]],
-    trace_tokens: Callable[[str], list[TracedToken]],
-) -> Stepper[Frame]:
-    """A step for each token of `trace_tokens`. `normalize` and `cut` give the earlier stages."""
-
-    def make_frames(text: str) -> list[Frame]:
-        normalized = normalize(trace(text))
-        words = [word.text for word in cut(normalized)]
-        frames = [Frame(text, normalized, words, *token) for token in trace_tokens(text)]
-        if not frames:
-            raise MinitokError(say("There are no tokens to pick from. Type a few words."))
-        return frames
-
-    stepper = Stepper(make_frames, draw_frame, draw_all, {"text": text_box(say("Text"), text)})
-    stepper.step.description = say("Token")
-    return stepper
-
-
 @on_copies
 def offset_inspector(
     tokenizer: Tokenizer, text: str, follow_cut: Callable[..., list[Traced]] = tracing.follow_cut
 ) -> Stepper[Frame]:
     """Step through a tokenizer's tokens, with the spans that `follow_cut` gives them."""
 
-    def normalize(traced: Traced) -> Traced:
-        return tracing.follow(traced, tokenizer.normalizer)
+    def make_frames(text: str) -> list[Frame]:
+        normalized = tracing.follow(trace(text), tokenizer.normalizer)
+        words = follow_cut(normalized, tokenizer.pre_tokenizer)
+        word_texts = [word.text for word in words]
+        frames = []
+        for word_id, word in enumerate(words):
+            for token in follow_cut(word, tokenizer.model):
+                span = source(token, 0, len(token.text))
+                frames.append(Frame(text, normalized, word_texts, token.text, span, word_id))
+        if not frames:
+            raise MinitokError(say("There are no tokens to pick from. Type a few words."))
+        return frames
 
-    def cut(traced: Traced) -> list[Traced]:
-        return follow_cut(traced, tokenizer.pre_tokenizer)
-
-    def trace_tokens(text: str) -> list[TracedToken]:
-        return [
-            (token.text, source(token, 0, len(token.text)), word_id)
-            for word_id, word in enumerate(cut(normalize(trace(text))))
-            for token in follow_cut(word, tokenizer.model)
-        ]
-
-    stepper = traced_token_stepper(text, normalize, cut, trace_tokens)
-    # Draw the first step again, now with byte-level tokens as the text that they stand for.
-    stepper.draw_frame = partial(draw_frame, in_stand_ins=writes_stand_ins(tokenizer))
-    stepper.show_step()
+    draw = partial(draw_frame, in_stand_ins=writes_stand_ins(tokenizer))
+    stepper = Stepper(make_frames, draw, draw_all, {"text": text_box(say("Text"), text)})
+    stepper.step.description = say("Token")
     return stepper

@@ -2,27 +2,26 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from minitok.course.building.provenance import released
 from minitok.course.notebooks.cells import stamp_of
 from minitok.course.notebooks.files import Notebook
-from minitok.course.notebooks.hashes import source_hash, text_hash
+from minitok.course.notebooks.hashes import cell_hashes, text_hash
 from minitok.course.notebooks.stamps import is_as_stamped
 from minitok.course.translation.language import LANGUAGES, catalogue
 from minitok.course.translation.translating import translated
 from minitok.course.workspace.handout import NOTE_TAG
 
 
-def known_hashes(name: str, original: Notebook | None) -> set[str]:
-    """The `source_hash` of each cell that a release had, and of today's in every language."""
-    folder, _, file = name.partition("/")
-    hashes = set(released().cell_hashes(folder))
-    if original:
-        for language in LANGUAGES:
-            translations = catalogue(file.removesuffix(".ipynb"), language)
-            cells = translated(original, translations, language).cells
-            hashes |= {source_hash(cell.source) for cell in cells}
+def todays_hashes(name: str, original: Notebook | None) -> set[str]:
+    """The `cell_hashes` of each cell of today's notebook, in every language."""
+    hashes: set[str] = set()
+    for language in LANGUAGES if original else ():
+        translations = catalogue(Path(name).stem, language)
+        for cell in translated(original, translations, language).cells:
+            hashes |= cell_hashes(cell)
     return hashes
 
 
@@ -30,7 +29,8 @@ def learners_cells(notebook: Notebook, name: str, original: Notebook | None) -> 
     """The cells that the learner has written or changed. `original` is today's, in English.
 
     A cell's stamp decides. A notebook with no stamps is from an early release, or from an editor
-    that drops metadata, and there a cell is ours if we know its text.
+    that drops metadata, and there a cell is ours if we know its text. So is a cell of code that a
+    formatter has changed.
     """
     has_stamps = bool(stamp_of(notebook)) and any(
         is_as_stamped(cell, name) for cell in notebook.cells
@@ -40,13 +40,19 @@ def learners_cells(notebook: Notebook, name: str, original: Notebook | None) -> 
     def may_have_lost_its_stamp(cell: Any) -> bool:
         return not has_stamps or (cell.id in our_ids and not stamp_of(cell))
 
-    needs_texts = any(map(may_have_lost_its_stamp, notebook.cells))
-    known = known_hashes(name, original) if needs_texts else set()
+    def needs_its_text(cell: Any) -> bool:
+        was_ours = "hash" in stamp_of(cell) and stamp_of(cell).get("notebook") == name
+        may_be_formatted = was_ours and cell.cell_type == "code"
+        return not is_as_stamped(cell, name) and (may_be_formatted or may_have_lost_its_stamp(cell))
+
+    known: set[str] = set()
+    if any(map(needs_its_text, notebook.cells)):
+        known = released().cell_hashes(name.partition("/")[0]) | todays_hashes(name, original)
 
     def has_our_text(cell: Any) -> bool:
         if is_as_stamped(cell, name):
             return True
-        if may_have_lost_its_stamp(cell) and source_hash(cell.source) in known:
+        if needs_its_text(cell) and cell_hashes(cell) & known:
             return True
         return not stamp_of(cell) and cell.metadata.get("tags") == [NOTE_TAG]
 

@@ -7,6 +7,8 @@ from tempfile import mkdtemp
 
 from minitok.course.notebooks.folders import BACKUP_FOLDER
 
+UNFINISHED = "unfinished"  # a file in a backup, until `update` has carried all its work over
+
 
 def back_up_files(course: Path, names: list[str]) -> Path:
     """Copy them into a new folder that is named after the time, and return it."""

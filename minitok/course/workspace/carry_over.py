@@ -9,6 +9,7 @@ from minitok.course.notebooks.cells import STAMP_KEY, stamp_of
 from minitok.course.notebooks.definitions import definitions, replace_definitions
 from minitok.course.notebooks.files import Notebook, new_cell
 from minitok.course.notebooks.hashes import definition_hash, short_hash, text_hash
+from minitok.course.notebooks.renaming import renamed
 from minitok.course.notebooks.stamps import is_as_stamped, stamp_cell
 from minitok.course.workspace.cell_code import (
     answer_names,
@@ -18,13 +19,14 @@ from minitok.course.workspace.cell_code import (
     without_names,
     written_names,
 )
+from minitok.course.workspace.clashing_helpers import clashing_helpers, unused_name
 from minitok.course.workspace.lost_helpers import (
     helpers_source,
     lost_statements,
     names_from_outside,
 )
+from minitok.course.workspace.migrating import migrated
 from minitok.course.workspace.placing import SavedNotebook, Share, counterparts, places
-from minitok.course.workspace.renaming import clashing_helpers, renamed, unused_name
 
 
 def apply_our_fixes(cell: Any, course_cells: list[Any]) -> None:
@@ -102,6 +104,15 @@ class NewNotebook:
         ]
         return remarks + self.rename_helpers(self.learners[len(present) :], present, answers)
 
+    def migrate(self) -> bool:
+        """Rewrite what is out of date in the learner's cells. Return whether anything was."""
+        code = [cell for cell in self.learners if cell.cell_type == "code"]
+        outdated = [cell for cell in code if migrated(cell.source) != cell.source]
+        self.note_taken(text_hash(cell.source) for cell in outdated)
+        for cell in outdated:
+            cell.source = migrated(cell.source)
+        return bool(outdated)
+
     def rename_helpers(self, added: list[Any], present: list[Any], answers: set[str]) -> list[str]:
         """Give another name to each new helper that would replace one which was here."""
         remarks = []
@@ -109,7 +120,7 @@ class NewNotebook:
             new_name = unused_name(name, self.notebook.cells)
             for cell in added:
                 if cell.cell_type == "code":
-                    cell.source = renamed(cell.source, name, new_name)
+                    cell.source = renamed(cell.source, {name: new_name})
             remarks.append(f"Its {name} is now {new_name}, as you have another {name} here.")
         return remarks
 

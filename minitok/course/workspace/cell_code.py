@@ -9,10 +9,9 @@ from typing import Any
 import regex
 
 from minitok.course.building.manifest import built
-from minitok.course.building.provenance import is_stub
+from minitok.course.building.provenance import is_given, is_stub
 from minitok.course.notebooks.cells import CHECK_CALL, Cell, stamp_of
 from minitok.course.notebooks.definitions import BUILD_CELL_HEADER, lines_of
-from minitok.course.notebooks.hashes import definition_hash
 from minitok.course.notebooks.statements import Statement, readable_statements
 
 DEFINITION = regex.compile(r"(?m)^(?:(?:def|class) +(\w+)|(\w+) *(?::[^=\n]+)?=(?!=))")
@@ -50,9 +49,9 @@ def checks_in(cells: Iterable[Any]) -> dict[str, str]:
     return dict(CHECK_CALL.findall(code))
 
 
-def is_given(statement: Statement, cell: Any) -> bool:
+def is_as_handed_out(statement: Statement, cell: Any) -> bool:
     """Whether a statement in a learner's cell is still the stub or the code that we put there."""
-    if definition_hash(statement.text) in stamp_of(cell).get("definitions", "").split():
+    if is_given(statement.text, stamp_of(cell).get("definitions", "").split()):
         return True
     return is_stub(statement.text) or ast.unparse(statement.node).endswith(" = ...")
 
@@ -70,7 +69,9 @@ def written_names(cells: list[Any]) -> set[str]:
         statements = statements_of([cell])
         if not statements:
             names |= defined_names(cell)
-        names |= {name for each in statements if not is_given(each, cell) for name in each.binds}
+        for statement in statements:
+            if not is_as_handed_out(statement, cell):
+                names |= statement.binds
     return names
 
 

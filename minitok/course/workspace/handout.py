@@ -7,6 +7,7 @@ from typing import Any
 
 import regex
 
+from minitok.course.building.provenance import released
 from minitok.course.chapters import CHAPTERS
 from minitok.course.checks.syllabus import EXERCISE_HEADING
 from minitok.course.notebooks.files import (
@@ -41,6 +42,18 @@ def files_of(choice: Choice) -> list[str]:
     if choice.solutions and (source / "solutions").is_dir():
         return names
     return [name for name in names if not name.startswith(FILES_WITH_ANSWERS)]
+
+
+def removed_notebooks(choice: Choice) -> dict[str, str]:
+    """The notebooks that only older courses had, each with the first notebook of its chapter."""
+    todays = files_of(choice)
+    successors = {}
+    for name in sorted(released().notebooks.difference(todays)):
+        path = Path(name)
+        first = path.with_stem(CHAPTERS[chapter_number(path)].stem).as_posix()
+        if first in todays:
+            successors[name] = first
+    return successors
 
 
 def without_dead_links(text: str, name: str, files: Container[str]) -> str:

@@ -14,7 +14,7 @@ from minitok.course.workspace.authorship import learners_cells
 from minitok.course.workspace.carry_over import NewNotebook
 from minitok.course.workspace.cell_code import checks_in, defined_names
 from minitok.course.workspace.choice import Choice
-from minitok.course.workspace.handout import files_of, handed_out
+from minitok.course.workspace.handout import files_of, handed_out, removed_notebooks
 from minitok.course.workspace.originals import original_file
 from minitok.course.workspace.placing import SavedNotebook, Share, notebooks_for
 from minitok.errors import MinitokError
@@ -50,9 +50,17 @@ class Merge:
             if name.endswith(".ipynb") and (saved := self.open(course, name, choice)):
                 outdated.append((course / name, name, saved))
         self.outdated = {name for _, name, _ in outdated}
+        self.homes = {name: name for name in self.targets}
+        for name, home in removed_notebooks(choice).items():
+            if home in self.targets:
+                self.homes[name] = home
+                if (course / name).exists() and (saved := self.read(course / name)):
+                    outdated.append((course / name, name, saved))
         self.hold_back(self.carry(outdated))
         for _, name, saved in outdated:
-            self.targets[name].note_taken(stamp_of(saved).get("taken", "").split())
+            self.targets[self.homes[name]].note_taken(stamp_of(saved).get("taken", "").split())
+        # The notebooks to delete: the course no longer has them, and their work is carried over.
+        self.removed = {name for _, name, _ in outdated} - self.outdated - self.left_alone
 
     def read(self, path: Path) -> Notebook | None:
         try:
@@ -75,23 +83,25 @@ class Merge:
             if not (course / name).exists() or course.resolve() != original_course():
                 raise
             if saved:  # in a download, with no git, theirs is the only copy
-                self.keep(name, saved)
+                self.keep(name, course / name, saved)
             return None
         self.originals[name] = as_notebook(json.loads(original))
         self.fresh[name] = handed_out(name, original, choice)
         new = as_notebook(json.loads(self.fresh[name]))
         if saved and stamp_of(saved).get("generated") == stamp_of(new)["generated"]:
-            self.keep(name, saved)
+            self.keep(name, course / name, saved)
             return None
         self.targets[name] = NewNotebook(name, new, [])
         if saved:
             keep_settings(saved, new)
         return saved
 
-    def keep(self, name: str, saved: Notebook) -> None:
-        """Make a notebook that is up to date the target, as it stands."""
+    def keep(self, name: str, path: Path, saved: Notebook) -> None:
+        """Make a notebook that is up to date the target. Only outdated code in it changes."""
         learners = learners_cells(saved, name, self.originals.get(name))
         self.targets[name] = NewNotebook(name, saved, learners)
+        if self.targets[name].migrate():
+            self.last_worked_in[name] = path.stat().st_mtime
 
     def take_from(self, paths: dict[Path, str]) -> None:
         """Add the work in other notebooks. `paths` gives each one's name in the course."""
@@ -101,17 +111,18 @@ class Merge:
     def carry(self, notebooks: Iterable[tuple[Path, str, Notebook]]) -> list[Delivery]:
         deliveries = []
         for path, name, notebook in notebooks:
-            if name in self.targets:
+            if name in self.homes:
                 old = self.as_saved(name, notebook)
                 for target, share in notebooks_for(old, self.folder_of(name)).items():
                     deliveries.append(Delivery(path, old, target, share))
                 if old.learners or is_saved_from_jupyter(notebook):
-                    self.note_work(name, path, notebook)
+                    self.note_work(old.home, path, notebook)
         # A notebook's own cells go in first, since what is there already is never replaced.
         deliveries.sort(key=lambda each: each.old.name != each.target)
         for path, old, target, share in deliveries:
             for remark in self.targets[target].take(old, share):
                 self.remarks.append(f"From {path} to {target}: {remark}")
+            self.targets[target].migrate()
         return deliveries
 
     def hold_back(self, deliveries: list[Delivery]) -> None:
@@ -131,9 +142,10 @@ class Merge:
         }
 
     def as_saved(self, name: str, notebook: Notebook) -> SavedNotebook:
-        """Find the cells to keep: the learner's, and the checks of retired exercises they did."""
+        """Find the cells to keep: the learner's, and the checks of removed exercises they did."""
+        home = self.homes[name]
         learners = learners_cells(notebook, name, self.originals.get(name))
-        ours = {(cell.id, cell.source) for cell in self.targets[name].course_cells()}
+        ours = {(cell.id, cell.source) for cell in self.targets[home].course_cells()}
         learners = [cell for cell in learners if (cell.id, cell.source) not in ours]
         answered = {each for cell in learners for each in defined_names(cell)}
         todays = checks_in(cell for each in self.folder_of(name).values() for cell in each.cells)
@@ -141,7 +153,7 @@ class Merge:
             checks = checks_in([cell])
             if any(check not in todays and checks[check] in answered for check in checks):
                 learners.append(cell)
-        return SavedNotebook(name, notebook, learners)
+        return SavedNotebook(name, home, notebook, learners)
 
     def note_work(self, name: str, path: Path, notebook: Notebook) -> None:
         if name not in self.before and is_saved_from_jupyter(notebook):

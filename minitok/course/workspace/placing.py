@@ -14,10 +14,15 @@ from minitok.course.workspace.cell_code import checks_in, defined_names, names_t
 
 
 class SavedNotebook:
-    """A notebook that cells are carried out of. `name` is such as "exercises/00_start.ipynb"."""
+    """A notebook that cells are carried out of. `name` is such as "exercises/00_start.ipynb".
 
-    def __init__(self, name: str, notebook: Notebook, learners: list[Any]) -> None:
+    `home` is the notebook that takes the cells which belong nowhere else. That is the one of the
+    same name, unless the course no longer has it.
+    """
+
+    def __init__(self, name: str, home: str, notebook: Notebook, learners: list[Any]) -> None:
         self.name = name
+        self.home = home
         self.cells = notebook.cells
         self.learners = learners
         self.courses = [cell for cell in self.cells if not self.is_learners(cell)]
@@ -48,7 +53,7 @@ def notebooks_for(old: SavedNotebook, course: Mapping[str, Notebook]) -> dict[st
     by_id = defaultdict(list)
     by_check: dict[str, str] = {}
     by_definition: dict[str, str] = {}
-    for name in sorted(course, key=lambda name: name == old.name):  # its own notebook has last say
+    for name in sorted(course, key=lambda name: name == old.home):  # its own notebook has last say
         cells = course[name].cells
         by_check |= dict.fromkeys(checks_in(cells), name)
         for cell in cells:
@@ -57,13 +62,13 @@ def notebooks_for(old: SavedNotebook, course: Mapping[str, Notebook]) -> dict[st
             if BUILD_CELL_HEADER.match(cell.source):
                 by_definition |= dict.fromkeys(names_to_write(cell), name)
     answers = {old.checks[check]: by_check[check] for check in old.checks if check in by_check}
-    own_ids = {cell.id for cell in course[old.name].cells}
+    own_ids = {cell.id for cell in course[old.home].cells}
     shares = defaultdict(list)
     home_of: dict[str, str] = {}
-    current = old.name
+    current = old.home
     for cell in old.cells:
         if cell.id in own_ids:
-            current = old.name
+            current = old.home
         elif len(by_id[cell.id]) == 1 and not old.is_pasted(cell):  # a common heading has many
             current = by_id[cell.id][0]
         if old.is_learners(cell):
@@ -116,9 +121,11 @@ def places(old: SavedNotebook, indexes: list[int], new_cells: list[Any]) -> list
     new_checks = [checks_in([cell]) for cell in new_cells]
     found = []
     limit = len(new_cells)
+    # With no cell of ours above it, a cell goes to the top, or if its notebook is gone, to the end.
+    unanchored = 0 if old.name == old.home else len(new_cells)
     for index in reversed(indexes):
         above = [new_index for old_index, new_index in anchors.items() if old_index <= index]
-        limit = min(limit, above[-1] + 1 if above else 0)
+        limit = min(limit, above[-1] + 1 if above else unanchored)
         # An answer that stood above its check stays above it.
         answers = defined_names(old.cells[index]) - set(checks_in(old.cells[:index]).values())
         answers &= set(old.checks.values())

@@ -18,9 +18,14 @@ async function makeFoldersFor(path) {
   }
 }
 
-// `files` has each path's text, in the order in which to write them.
+// `files` has each path's text, in the order in which to write them. A null deletes the file.
 async function write(files) {
   for (const [path, text] of Object.entries(files)) {
+    if (text === null) {
+      for (const notebook of openNotebooks().filter(each => each.context.path === path)) notebook.dispose();
+      await contents.delete(path);
+      continue;
+    }
     await makeFoldersFor(path);
     await contents.save(path, { type: "file", format: "text", content: text });
     await Promise.all(openNotebooks().filter(each => each.context.path === path).map(each => each.context.revert()));

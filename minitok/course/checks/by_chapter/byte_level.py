@@ -1,7 +1,6 @@
 """Checks for chapter 4: bytes, their stand-ins, and byte-level BPE."""
 
 from collections.abc import Callable
-from functools import partial
 from itertools import pairwise
 from random import Random
 from typing import Any
@@ -14,7 +13,6 @@ from minitok.course.translation.language import say
 
 SURVIVOR_CORPUS = "café 你好"
 GARBLE_TOKENS = ["ĉ", "Z", "o", "Ã", "«Ġ", "å¤", "§å", "®¶", "Ċ"]
-READING_TOKENS = ["ĉ", "Z", "o", "Ã", "«Ġ", "Â£", "5", "Ċ"]  # that exercise, in released notebooks
 
 
 def random_tokens(random: Random) -> list[str]:
@@ -24,9 +22,9 @@ def random_tokens(random: Random) -> list[str]:
     return [stand_ins[start:end] for start, end in pairwise(cuts)]
 
 
-def judge_reading(tokens: list[str], text: Any) -> str | None:
+def judge_garble(text: Any) -> str | None:
     """Wanted: the text that the tokens stand for."""
-    right = decode_byte_level(tokens)
+    right = decode_byte_level(GARBLE_TOKENS)
     if text.strip() == right.strip():
         return None if text == right else say("The middle is right. Which bytes are ĉ and Ċ?")
     if set(text) & set("ĉĠĊ"):
@@ -118,8 +116,7 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             say("Those are still stand-ins. Turn each into its byte with BYTE_OF."): "".join,
         },
     ),
-    "garble": AnswerCheck(partial(judge_reading, GARBLE_TOKENS), say("a string")),
-    "reading": AnswerCheck(partial(judge_reading, READING_TOKENS), say("a string")),
+    "garble": AnswerCheck(judge_garble, say("a string")),
     "survivor": AnswerCheck(judge_survivor, say("one character in quotes")),
     "readable_groups": FunctionCheck(
         readable_groups,

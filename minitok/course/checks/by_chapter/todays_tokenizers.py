@@ -49,24 +49,6 @@ def merge_everywhere(word: Word, ranks: Ranks) -> Word:
         word = merge_pair(word, min(pairs, key=lambda pair: ranks["".join(pair)]))
 
 
-def judge_unreachable(answer: Any) -> str | None:
-    """Wanted: a word and ranks in which it is a token, though merging never arrives at it."""
-    word = "".join(answer[0])
-    ranks = answer[1]
-    if word not in ranks or len(word) < 2:
-        return say("The word must be a token of several letters, or the shortcut is never taken.")
-    if merge_by_rank(tuple(word), ranks) == (word,):
-        return say("Merging reaches this word too. Let a rival take one of its letters first.")
-    known = {*ranks, *"".join(ranks)}
-    for token in ranks:
-        halves = [{token[:at], token[at:]} for at in range(1, len(token))]
-        if len(token) > 1 and not any(pair <= known for pair in halves):
-            return say(
-                "No training could make {token!r}: it is not two other tokens joined.", token=token
-            )
-    return None
-
-
 def judge_thousands(pattern: Any) -> str | None:
     """Wanted: a pattern that finds groups of three digits, counted from the right."""
     pattern = typed_pattern(pattern)
@@ -147,7 +129,6 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         },
         say("a list of strings"),
     ),
-    "unreachable": AnswerCheck(judge_unreachable, say("a word and a dict of ranks")),
     "thousands": AnswerCheck(judge_thousands, say("a pattern, as a string")),
     "covering": FunctionCheck(
         covering,
