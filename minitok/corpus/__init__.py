@@ -38,12 +38,8 @@ def records_in(source: Source, field: str | None, encoding: str | None) -> Numbe
     if is_parquet(source):
         return parquet_texts(source, field)
     start = start_of(source, encoding)
-    if "\0" in start and source.ending in ARCHIVE_ENDINGS:  # so that it is never just left out
-        raise MinitokError(
-            f"{source.name} is not text. It may be an archive that is cut short or damaged, or a "
-            "zip inside an archive: get it again, or unpack it. If it is UTF-16, give "
-            "encoding='utf-16'."
-        )
+    if "\0" in start and source.ending in ARCHIVE_ENDINGS:
+        return read_lines(source, encoding)  # which refuses it: a damaged archive is never left out
     if is_json(source.ending, start, field):
         return json_texts(source, field, encoding)
     return csv_texts(source, field, encoding) if is_csv(source.ending, start, field) else None

@@ -50,7 +50,8 @@ def not_text(place: str, encoding: str, has_zero: bool) -> MinitokError:
         return MinitokError(
             f"{place} is not valid {encoding}, and has a zero byte. If it is UTF-16, give "
             "encoding='utf-16'. If it is a Word file or a spreadsheet, save it as text or CSV. "
-            "If it is an archive, unpack it. Otherwise leave it out."
+            "An archive may be cut short or damaged, or be a zip inside an archive: get it again, "
+            "or unpack it. Otherwise leave it out."
         )
     return MinitokError(
         f"{place} is not valid {encoding}. Give its encoding, such as encoding='gb18030' for "
