@@ -3,8 +3,8 @@ name: minitok
 channels:
   - conda-forge
 dependencies:
-  - python>=3.11,<3.14
+  - python>=3.11,<3.16
   - pip
   - pip:
       - -c constraints.txt
-      - -e .[course,test,book]
+      - -e .[course,test,slides,book]

@@ -18,7 +18,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.15"]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     steps:
@@ -40,7 +40,7 @@ jobs:
           fetch-depth: 0 # the tests take released courses from the history
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
+          python-version: "3.15"
       - name: Drop the pins
         run: truncate --size 0 constraints.txt
       - run: python run.py test

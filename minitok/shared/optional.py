@@ -13,6 +13,7 @@ REMEDIES = {
     "gigatoken": 'In the minitok folder, run: pip install ".[benchmark]"',
     "huggingface_hub": 'In the minitok folder, run: pip install ".[hub]"',
     "pyarrow": 'In the minitok folder, run: pip install ".[parquet]"',
+    "sphinx_revealjs": 'In the minitok folder, run: pip install ".[slides]"',
 }
 
 

@@ -15,7 +15,7 @@ from minitok.course.notebooks.files import (
 )
 from minitok.course.notebooks.folders import chapter_number, notebooks_in, original_course
 from minitok.course.notebooks.stamps import is_edited, stamped
-from minitok.course.teaching.deck_html import as_html
+from minitok.course.teaching.deck_html import as_html, reveal_folder
 from minitok.course.teaching.decks import chapter_deck, plan_deck
 from minitok.course.teaching.live import live_copy
 from minitok.course.teaching.nbgrader_course import CONFIG, assignment
@@ -94,6 +94,7 @@ def link_to(folder: Path, start: Path) -> str:
 
 def teach(directory: Path, course: Path, wanted: str | None = None) -> None:
     """The slides' pages are written in every language, and the notebooks in the `wanted` one."""
+    reveal_folder()  # without it, stop before anything is written
     slides, live = directory / "slides", directory / "live"
     wanted = wanted or choice_in(course).language
     for folder in (slides, live):

@@ -80,13 +80,17 @@ def slides_of(deck: Notebook) -> list[Slide]:
     return slides
 
 
+def reveal_folder() -> Path:
+    """Where reveal.js is. It comes with sphinx-revealjs, which the extra `slides` installs."""
+    return Path(str(needs("sphinx_revealjs").__file__)).parent / "_static/revealjs"
+
+
 def as_html(deck: Notebook, pages: Mapping[str, str]) -> str:
     """The deck as one file that needs no network.
 
     `pages` has the name of this deck's file in each language, for the links between them.
     """
-    # reveal.js comes with the package sphinx-revealjs.
-    reveal = Path(str(needs("sphinx_revealjs").__file__)).parent / "_static/revealjs"
+    reveal = reveal_folder()
     template = needs("jinja2").Template(read_text(Path(__file__).with_name("slides.html")))
     language = current_language()
     return str(
