@@ -23,7 +23,13 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(SCRIPTS / "python")
-EXTRAS = {"test": "course,test,book", "book": "course,test,book", "site": "course,book,site"}
+EXTRAS = {
+    "book": "course,book",
+    "site": "course,book,site",
+    "teach": "course,slides",
+    "test": "course,test,slides",
+}
+TOOLS = ("test", "book", "site")
 COMMANDS = (
     "build",
     "compare",
@@ -38,23 +44,18 @@ COMMANDS = (
 )
 
 
-def python_runs(code: str = "import pip") -> bool:
+def python_runs(code: str = "") -> bool:
     """Whether the Python in .venv runs this code. An upgrade can take that Python away."""
     try:
-        return not subprocess.call([PYTHON, "-P", "-c", code], stderr=subprocess.DEVNULL)
+        return not subprocess.call([PYTHON, "-I", "-c", code], stderr=subprocess.DEVNULL)
     except OSError:
         return False
 
 
-def can_update() -> bool:
-    """Whether .venv can run this folder's `minitok update` as it is.
-
-    If so, nothing is installed first: an older `update` calls this file while it is running, and
-    Windows does not let pip replace a program that runs.
-    """
-    imports = "import minitok.course.command_line, nbformat, babel, pathlib"
-    here = f"pathlib.Path(minitok.__file__).resolve().parents[1] == pathlib.Path({str(ROOT)!r})"
-    return python_runs(f"{imports}; assert {here}")
+def run_step(words: list[str], failure: str) -> None:
+    """Run one step of the installation. If it fails, its own output gives the reason."""
+    if subprocess.call(words, cwd=ROOT):
+        sys.exit(failure)
 
 
 def point_at_this_folder() -> None:
@@ -67,29 +68,49 @@ def point_at_this_folder() -> None:
         file.write_text(os.path.relpath(ROOT, file.parent), "utf-8")
 
 
-def set_up(extras: str = "course,test,book") -> None:
-    """Install, unless these very requirements have been installed for this folder before."""
-    stamp = VENV / f"installed {extras}"
+def set_up(extras: str) -> None:
+    """Install these extras, unless they are installed for this folder and these requirements."""
+    if not python_runs():
+        if VENV.exists():
+            print("The Python in .venv does not start, so .venv is made anew.", flush=True)
+        venv = [sys.executable, "-m", "venv", "--clear", "--without-pip", str(VENV)]
+        run_step(venv, "Could not make .venv. The error is above.")
     files = [(ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")]
     wanted = b"".join([bytes(ROOT), *files])
-    is_broken = VENV.exists() and not python_runs()
-    if is_broken:
-        print("The Python that .venv was made with is gone, so .venv is made anew.")
-    elif stamp.exists() and stamp.read_bytes() == wanted:
+    stamps = {extra: VENV / f"installed {extra}" for extra in extras.split(",")}
+    missing = [
+        extra
+        for extra, stamp in stamps.items()
+        if not stamp.exists() or stamp.read_bytes() != wanted
+    ]
+    if not missing:
         return
-    print("Installing the course into .venv. This takes a few minutes, once.", flush=True)
-    options = ["--clear"] if is_broken else []
-    if subprocess.call([sys.executable, "-m", "venv", *options, str(VENV)]):
-        sys.exit("Could not make .venv. On Debian or Ubuntu: sudo apt install python3-venv")
-    install = [PYTHON, "-m", "pip", "install", "-q", "-c", "constraints.txt", "-e", f".[{extras}]"]
-    if subprocess.call(install, cwd=ROOT):
-        sys.exit(
-            "The installation failed, as shown above. Check your connection and run this again."
+    print(f"Installing into .venv: {', '.join(missing)}. This is done once.", flush=True)
+    if not python_runs("import pip"):  # a new .venv has none, and neither has one that uv made
+        run_step(
+            [PYTHON, "-m", "ensurepip"],
+            "Could not add pip to .venv. The error is above. On Debian and Ubuntu, ensurepip "
+            "comes with: sudo apt install python3-venv",
         )
+    # Compiling takes half of pip's time, and most of the files are never imported.
+    install = [PYTHON, "-m", "pip", "install", "-q", "--no-compile", "-c", "constraints.txt"]
+    run_step([*install, "-e", f".[{extras}]"], "The installation failed. pip's error is above.")
     point_at_this_folder()
-    stamp.write_bytes(wanted)
-    fetch = "import minitok.course; minitok.course.try_real_file('GPT-2')"  # chapter 4 ends on it
-    subprocess.call([PYTHON, "-c", fetch], cwd=ROOT)
+    for extra in missing:
+        stamps[extra].write_bytes(wanted)
+    if "course" in missing:  # chapter 4 ends on GPT-2
+        fetch = "import minitok.course; minitok.course.try_real_file('GPT-2')"
+        subprocess.call([PYTHON, "-c", fetch], cwd=ROOT)
+
+
+def extras_for(arguments: list[str]) -> str:
+    """The extras of pyproject.toml that a command needs."""
+    name = arguments[0] if arguments else ""
+    if name == "test" and "--all" in arguments:
+        return "course,test,slides,book,site"
+    if name == "test" and "--quick" in arguments:
+        return "course,test"
+    return EXTRAS.get(name, "course")
 
 
 def command(arguments: list[str]) -> list[str]:
@@ -133,17 +154,15 @@ def main(words: list[str]) -> int:
     parser.add_argument("--language", choices=["en", "zh"])
     options, arguments = parser.parse_known_args(words)
     name = arguments[0] if arguments and not arguments[0].startswith("--") else ""
-    if name not in ("", *EXTRAS, *COMMANDS) or arguments == ["--help"]:
+    if name not in ("", *TOOLS, *COMMANDS) or arguments == ["--help"]:
         sys.exit(__doc__)
+    set_up(extras_for(arguments))
     if name == "test" and "--all" in arguments:  # which has tests of the built site
-        set_up("course,test,book,site")
         return call(command(["site"]), ROOT) or call(command(arguments), ROOT)
-    if name != "update" or not can_update():
-        set_up(EXTRAS.get(name, "course"))
     has_chinese_course = (ROOT / "zh").exists() and Path.cwd() == ROOT
     if options.language and name in ("start", "teach"):  # these name their own folders
         arguments += ["--language", options.language]
-    elif options.language == "zh" and name not in EXTRAS:  # which always have both languages
+    elif options.language == "zh" and name not in TOOLS:  # which always have both languages
         return in_translation(options.language, name, arguments)
     elif not options.language and name in COMMANDS and has_chinese_course:
         print("This is the English course. For the one in zh/, add --language zh.", flush=True)
