@@ -8,6 +8,7 @@ import os
 from functools import cache
 
 import pytest
+import regex
 from hypothesis import settings
 
 from minitok import MinitokError
@@ -55,6 +56,19 @@ def pytest_runtest_makereport(item):
     if report.skipped and os.environ.get("MINITOK_STRICT"):
         report.outcome = "failed"
         report.longrepr = f"Skipped under MINITOK_STRICT: {report.longrepr[-1]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    """Skip a file that imports a library which pyproject.toml leaves out on some machines."""
+    report = yield
+    missing = regex.search(
+        r"No module named '(pyarrow|sentencepiece|tiktoken)", report.longreprtext
+    )
+    if missing and not os.environ.get("MINITOK_STRICT"):
+        report.outcome = "skipped"
+        report.longrepr = (str(collector.path), 1, f"{missing[1]} is not installed.")
     return report
 
 

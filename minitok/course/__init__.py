@@ -12,6 +12,7 @@ from minitok.course.checks import check
 from minitok.course.checks.for_marks import assert_passes
 from minitok.course.commands.download_links import download, download_notebooks, download_package
 from minitok.course.commands.in_browser import reset_notebook, update_notebooks
+from minitok.course.guard.absent_libraries import allow_absent_libraries
 
 __all__ = [
     "assert_passes",
@@ -37,3 +38,5 @@ __all__ = [
     "update_notebooks",
     "widgets",
 ]
+
+allow_absent_libraries()
