@@ -12,9 +12,8 @@ import regex
 
 from minitok import MinitokError, core
 from minitok.core import bpe
-from minitok.course import check, texts
-from minitok.course.assets.model_files import HUB_MODELS
-from minitok.course.checks import CHECKS, REPLACES
+from minitok.course import check, chinese_laws, real_file, texts
+from minitok.course.checks import CHECKS
 from minitok.course.checks.answer_check import AnswerCheck
 from minitok.course.checks.by_chapter.projects import CHAT_TOKENS
 from minitok.course.checks.function_check import FunctionCheck
@@ -22,12 +21,17 @@ from minitok.course.guard import supervision
 from minitok.course.notebooks.files import read_notebook
 from minitok.course.notebooks.folders import notebooks_in
 from minitok.fast.bpe_training import train_bpe_fast
-from tests.support import ROOT, hub_file
+from tests.support import ROOT
 from tools.exercise_copies import exercise_copy
 
 SOLUTIONS = notebooks_in(ROOT / "solutions")
 FUNCTIONS = [name for name, each in CHECKS.items() if isinstance(each, FunctionCheck)]
 ANSWERS = [name for name, each in CHECKS.items() if isinstance(each, AnswerCheck)]
+REAL_FILES = {  # which tests need which file, by the names of their chapters and exercises
+    "04_bytes|gpt2|real_tokenizers|quirks|shrinking|drifting|talking": lambda: real_file("GPT-2"),
+    "bert|real_tokenizers": lambda: real_file("BERT"),
+    "capstone|chat_tokenizer": chinese_laws,
+}
 WRONG_ANSWERS = {
     "spaced_word": {"commoner word": "zebra", "without the space as well": "in"},
     "halves": {"inside a token": ("The", " water"), "but by 1": ("i", "n")},
@@ -44,7 +48,6 @@ WRONG_ANSWERS = {
     "hand_tokens": {"new pair": ["re", "he", "a", "th", "er"], "lower rank": ["re", "h", "eat"]},
     "hasty_word": {"No merge applies": "xyz", "the smaller rank": "the"},
     "garble": {"Which bytes": "Zoë 大家", "three bytes": "\tZoë 大å®¶\n"},
-    "reading": {"Which bytes": "Zoë £5", "two bytes": "\tZoÃ« Â£5\n", "spares": "ĉZoëĠ£5Ċ"},
     "survivor": {"is in the corpus": "é", "corpus lacks: 65": "e"},
     "hand_stream": {"very start": [" a"], "keeps its space": ["a", "", "", "€", "b"]},
     "quiet_text": {"pile up": "a\ufffd", "holds nothing": "🦀"},
@@ -102,18 +105,8 @@ WRONG_ANSWERS = {
         "No row holds": lambda question, passage: [],
     },
     "hand_cuts": {"Capitals": ["I", "'", "LL"], "space in front": ["I", "'LL", " pay", " 123"]},
-    "unreachable": {
-        "reaches this word": ("abc", {"ab": 0, "abc": 1}),
-        "No training": ("abc", {"abc": 1}),
-        "never taken": ("abc", {}),
-    },
     "thousands": {"from the left": r"\d{1,3}", "what follows": r"\d"},
     "hand_allowed": {"need not finish": [0] * 7, "written already": [1] * 7},
-    "overrun": {"first byte": (b"a", b"b"), "as a whole": (b"ab", b"a")},
-    "autocomplete": {
-        "no word that starts": str.upper,
-        "and needs 40": lambda text: text.split()[-1],
-    },
     "complete_word": {
         "no word that starts": lambda tokenizer, chances, prompt: prompt.upper(),
         "and needs 24": lambda tokenizer, chances, prompt: prompt.split()[-1],
@@ -140,11 +133,13 @@ def verdicts(notebook):
 
 
 @pytest.fixture(autouse=True)
-def skip_without_the_hub(request):
-    if regex.search(
-        "04_bytes|gpt2|bert|real_tokenizers|quirks|shrinking|drifting|talking", request.node.name
-    ):
-        hub_file(HUB_MODELS["GPT-2"])
+def skip_without_real_files(request):
+    for names, fetch in REAL_FILES.items():
+        if regex.search(names, request.node.name):
+            try:
+                fetch()
+            except MinitokError as error:
+                pytest.skip(str(error))
 
 
 @pytest.mark.parametrize("path", SOLUTIONS, ids=lambda path: path.stem)
@@ -157,7 +152,7 @@ def test_every_solution_passes_and_no_stub_does(path):
 def test_every_check_is_used_once():
     sources = [cell.source for path in SOLUTIONS for cell in read_notebook(path).cells]
     used = regex.findall(r'check\("(\w+)"', "\n".join(sources))
-    assert sorted([*used, *REPLACES.values()]) == sorted(CHECKS)
+    assert sorted(used) == sorted(CHECKS)
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
