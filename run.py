@@ -88,7 +88,7 @@ def set_up(extras: str) -> None:
     print(f"Installing into .venv: {', '.join(missing)}. This is done once.", flush=True)
     if not python_runs("import pip"):  # a new .venv has none, and neither has one that uv made
         run_step(
-            [PYTHON, "-m", "ensurepip"],
+            [PYTHON, "-m", "ensurepip", "--default-pip"],
             "Could not add pip to .venv. The error is above. On Debian and Ubuntu, ensurepip "
             "comes with: sudo apt install python3-venv",
         )

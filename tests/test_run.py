@@ -1,5 +1,6 @@
 """run.py: making .venv, and installing the course into it."""
 
+import shutil
 import subprocess
 import sys
 import venv
@@ -67,6 +68,7 @@ def test_a_venv_with_no_pip_is_kept_and_pips_own_error_is_shown(tmp_path):
     assert result.returncode == 1 and "not a pin!" in result.stderr
     assert "connection" not in result.stderr and (tmp_path / ".venv/mine").exists()
     assert not list(tmp_path.glob(".venv/installed*"))
+    assert shutil.which("pip", path=tmp_path / ".venv" / run.SCRIPTS.name)
 
 
 def test_the_path_to_a_folder_with_a_chinese_name_can_be_read_in_any_encoding(
