@@ -3,7 +3,7 @@
 from minitok import decoders, models, normalizers, pre_tokenizers, processors, trainers
 from minitok.char_tokenizer import CharTokenizer
 from minitok.corpus import read_texts
-from minitok.errors import MinitokError, TextLossWarning
+from minitok.errors import MinitokError
 from minitok.old_pickles import let_old_pickles_open
 from minitok.pretrained import PreTrainedTokenizer
 from minitok.shared.added_tokens import AddedToken
@@ -19,7 +19,6 @@ __all__ = [
     "MinitokError",
     "PreTrainedTokenizer",
     "Regex",
-    "TextLossWarning",
     "Tokenizer",
     "Vocabulary",
     "decoders",

@@ -24,7 +24,7 @@ from minitok.models.latin_guard import LatinGuard
 from minitok.normalizers import Normalizer
 from minitok.pipeline.fast import FastPipeline
 from minitok.pipeline.plain import Pipeline
-from minitok.pipeline.text_loss import is_byte_level, warn_if_lossy
+from minitok.pipeline.text_loss import is_byte_level
 from minitok.pipeline.word_counts import count_words
 from minitok.pre_tokenizers import PreTokenizer
 from minitok.processors import PostProcessor
@@ -261,12 +261,13 @@ class Tokenizer:
                 f"{type(trainer).__name__} cannot train a {type(self.model).__name__} model. "
                 f"Use {type(self._default_trainer()).__name__}."
             )
+        if is_byte_level(self.normalizer, self.pre_tokenizer):
+            trainer = trainer._for_bytes()
         counts = count_words(iterator, self._pipeline(), length, trainer.show_progress)
         with collector_paused():
             trained = dataclasses.replace(
                 self.model, **trainer._train(counts, self.model, self.fast)
             )
-        warn_if_lossy(trained, self.normalizer, self.pre_tokenizer)
         # Nothing has changed up to here, so an interruption leaves the old tokenizer whole.
         self.model._become(trained)
         self._follow_model(trainer._special_tokens())

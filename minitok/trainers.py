@@ -5,10 +5,11 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 from minitok.core.bpe import Pair, starting_vocabulary, train_bpe
 from minitok.core.byte_fallback import BYTE_TOKEN, byte_token
+from minitok.core.byte_level import BYTE_OF
 from minitok.core.unigram_training import seed_pieces, unigram_rounds
 from minitok.core.vocabulary import build_vocabulary
 from minitok.errors import MinitokError
@@ -50,6 +51,10 @@ class Trainer(Stage):
         """The options that the model has once it is trained."""
         raise NotImplementedError
 
+    def _for_bytes(self) -> Self:
+        """The trainer to use for a byte-level tokenizer."""
+        return self
+
     def _explain_size(self, size: int, reason: str) -> None:
         """Log the reason if the vocabulary did not come out at `vocab_size`."""
         if size != self.vocab_size:
@@ -88,6 +93,10 @@ class _SubwordTrainer(Trainer):
         texts = [require_text(entry, "Each entry of initial_alphabet") for entry in entries]
         vars(self)["initial_alphabet"] = [text[0] for text in texts if text]
 
+    def _for_bytes(self) -> Self:
+        """Start from all 256 bytes, so that the model can encode any text."""
+        return self._with(initial_alphabet=list(dict.fromkeys([*self.initial_alphabet, *BYTE_OF])))
+
     def _reserved(self, byte_fallback: bool) -> list[str]:
         special = [token.content for token in self._special_tokens()]
         if not byte_fallback:
@@ -101,6 +110,11 @@ class _MergeTrainer(_SubwordTrainer):
     limit_alphabet: int | None = None
     continuing_subword_prefix: str | None = None
     end_of_word_suffix: str | None = None
+
+    def _for_bytes(self) -> Self:
+        if self.limit_alphabet is not None and self.limit_alphabet < len(BYTE_OF):
+            return self  # the user asks for only the commonest bytes
+        return super()._for_bytes()
 
     def _start(
         self, counts: Mapping[str, int], reserved: list[str], affixes: Affixes
@@ -116,9 +130,13 @@ class _MergeTrainer(_SubwordTrainer):
                 {}, reserved, build_vocabulary(found, size=self.limit_alphabet)
             )
         if any(affixes):
+            words = list(counts)
+            if BYTE_OF.keys() <= set(self.initial_alphabet):
+                # Alone and three in a row, a byte takes each form that the affixes can give it.
+                words += [byte * size for byte in BYTE_OF for size in (1, 3)]
             symbols = {
                 symbol
-                for word in counts
+                for word in words
                 for character, symbol in zip(word, affixes.spell(word), strict=True)
                 if character in start
             }

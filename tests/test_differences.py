@@ -9,8 +9,8 @@ import tokenizers as reference
 
 from minitok import (
     MinitokError,
+    PreTrainedTokenizer,
     Regex,
-    TextLossWarning,
     Tokenizer,
     decoders,
     models,
@@ -19,6 +19,9 @@ from minitok import (
     processors,
     trainers,
 )
+from minitok.course.judging.comparison import measure
+from minitok.course.judging.findings import examine
+from minitok.course.widgets.report_viewer import Report
 from tests.support import both, byte_fallback, byte_level, twin
 
 
@@ -26,28 +29,82 @@ def letters(**options):
     return Tokenizer(models.BPE({token: at for at, token in enumerate("?abé-")}, [], **options))
 
 
-def test_dropped_text_is_named_every_time_and_the_ids_are_the_same():
+@pytest.mark.parametrize("fast", [True, False])
+def test_a_character_with_no_token_is_an_error_every_time(fast):
     tokenizer = letters()
-    for _ in range(2):
-        with pytest.warns(TextLossWarning, match="'x', '你'.*unk_token") as caught:
-            encoding = tokenizer.encode("xa你b")
-    assert caught[0].filename == __file__
-    assert encoding.ids == twin(tokenizer).encode("xa你b").ids
+    tokenizer.fast, tokenizer.normalizer = fast, normalizers.Lowercase()
+    wrapped = PreTrainedTokenizer(
+        tokenizer_object=tokenizer, chat_template="{{ messages[0].role }}"
+    )
+    for encode in [
+        tokenizer.encode,
+        lambda text: tokenizer.encode("a", text),
+        lambda text: tokenizer.encode(["a", text], is_pretokenized=True),
+        lambda text: tokenizer.encode_batch(["a", text]),
+        wrapped,
+        lambda text: wrapped.apply_chat_template([{"role": text, "content": "a"}]),
+    ]:
+        with pytest.raises(MinitokError, match=r"no token for 'X', '你'\..*drop_unknown = True"):
+            encode("XA你b")
+
+
+@pytest.mark.parametrize("fast", [True, False])
+def test_drop_unknown_gives_the_ids_of_hugging_face_and_is_not_saved(fast):
+    tokenizer = letters()
+    tokenizer.fast, tokenizer.model.drop_unknown = fast, True
+    encoding = tokenizer.encode("xa你b")
+    assert encoding.ids == twin(tokenizer).encode("xa你b").ids == [1, 2]
     assert encoding.offsets == [(1, 2), (3, 4)]
+    assert tokenizer.to_str() == letters().to_str()
+    tokenizer.model.drop_unknown = False
+    with pytest.raises(MinitokError, match="no token for 'x', '你'"):
+        tokenizer.encode("xa你b")
 
 
-def test_byte_level_without_all_bytes_warns_when_trained_and_when_used():
+@pytest.mark.parametrize(
+    ("slot", "stage"),
+    [
+        ("pre_tokenizer", pre_tokenizers.ByteLevel(add_prefix_space=False)),
+        ("pre_tokenizer", pre_tokenizers.Sequence([pre_tokenizers.ByteLevel(False)])),
+        ("normalizer", normalizers.ByteLevel()),
+    ],
+)
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [
+        ("BPE", {}),
+        ("BPE", {"initial_alphabet": ["x"]}),
+        ("BPE", {"limit_alphabet": 256}),
+        ("BPE", {"continuing_subword_prefix": "##", "end_of_word_suffix": "</w>"}),
+        ("WordPiece", {}),
+        ("Unigram", {}),
+    ],
+)
+def test_byte_level_training_starts_from_all_bytes(slot, stage, kind, options):
+    tokenizer = Tokenizer(getattr(models, kind)())
+    setattr(tokenizer, slot, stage)
+    trainer = type(tokenizer._default_trainer())(**options)
+    tokenizer.train_from_iterator(["abc abc"], trainer)
+    text = "你好😀\x04 cab\n"
+    spelled = "".join(tokenizer.encode(text).tokens).replace("##", "").replace("</w>", "")
+    assert decoders.ByteLevel().decode([spelled]) == text
+    assert trainer == type(trainer)(**options)
+
+
+def test_all_bytes_get_the_ids_that_initial_alphabet_gives_in_hugging_face():
     tokenizer = Tokenizer(models.BPE())
     tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
-    with pytest.warns(TextLossWarning, match="lacks 253 of the 256 bytes.*initial_alphabet"):
-        tokenizer.train_from_iterator(["abc"])
-    with pytest.warns(TextLossWarning, match="'你', '😀'.*initial_alphabet"):
-        assert tokenizer.encode("你😀").ids == []
+    tokenizer.train_from_iterator(["abc abc"], trainers.BpeTrainer(special_tokens=["<s>"]))
+    assert tokenizer.get_vocab() == byte_level(["abc abc"], library=reference).get_vocab()
 
 
-def test_training_with_no_unknown_token_warns():
-    with pytest.warns(TextLossWarning, match="no unknown token"):
-        Tokenizer(models.BPE()).train_from_iterator(["abc"])
+def test_limit_alphabet_can_ask_for_fewer_bytes():
+    tokenizer = Tokenizer(models.BPE())
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    tokenizer.train_from_iterator(["xxyyz"], trainers.BpeTrainer(vocab_size=2, limit_alphabet=2))
+    assert tokenizer.get_vocab() == {"x": 0, "y": 1}
+    with pytest.raises(MinitokError, match=r"no token for '你', '😀'\..*all 256 bytes"):
+        tokenizer.encode("x你😀")
 
 
 def test_byte_fallback_adds_its_tokens_after_the_special_ones():
@@ -221,3 +278,11 @@ def test_an_added_token_that_normalizes_to_nothing_cuts_nothing():
     tokenizer.normalizer = normalizers.StripAccents()
     tokenizer.add_tokens(["\u0301"])
     assert (tokenizer.encode("aa").ids, twin(tokenizer).encode("aa").ids) == ([1], [0, 0])
+
+
+def test_a_comparison_and_a_report_count_a_text_that_has_a_character_with_no_token():
+    tokenizer = letters()
+    tokenizer.decoder = decoders.Fuse()
+    assert measure(tokenizer, ["ab", "axb"], "letters").found.failed == ["axb"]
+    assert Report(tokenizer, ["ab", "axb"], ["x"], examine).found.failed == ["axb"]
+    assert not tokenizer.model.drop_unknown

@@ -5,13 +5,12 @@ import json
 import pickle
 import random
 import unicodedata
-import warnings
 from functools import cache
 
 import pytest
 import tokenizers as reference
 
-from minitok import TextLossWarning, Tokenizer, models
+from minitok import MinitokError, Tokenizer, models
 from minitok.course import texts
 from tests.support import HARD_CASES, SETTLED_TEXTS, hub_file, random_texts, twin, view
 
@@ -83,6 +82,13 @@ def load(name):
     return Tokenizer.from_str(content), reference.Tokenizer.from_str(content)
 
 
+@cache
+def dropping(name):
+    tokenizer = Tokenizer.from_file(hub_file(name))
+    tokenizer.model.drop_unknown = True
+    return tokenizer
+
+
 def random_unicode(count):
     """Any characters of Unicode 3.2 whose properties have not changed since."""
     old, generator = unicodedata.ucd_3_2_0, random.Random(0)
@@ -113,8 +119,11 @@ def spans_may_differ(tokenizer, text):
 
 def compare(name, text, pair=None):
     ours, theirs = load(name)
-    with warnings.catch_warnings(record=True, action="always", category=TextLossWarning) as dropped:
-        encoding = ours.encode(text, pair)
+    try:
+        encoding, dropped = ours.encode(text, pair), False
+    except MinitokError:
+        assert "SmolLM2" in name  # it lacks 21 bytes
+        encoding, dropped = dropping(name).encode(text, pair), True
     expected = theirs.encode(text, pair)
     offsets = not dropped and not any(spans_may_differ(ours, each) for each in (text, pair or ""))
     assert view(encoding, offsets) == view(expected, offsets), ascii(text[:200])
@@ -142,6 +151,13 @@ def test_a_megabyte_of_prose_and_code(name):
     )
     text = "\n".join(texts.addresses(1880, 1899))[: 1_000_000 - len(code)] + code
     assert len(text) == 1_000_000 and compare(name, text)
+
+
+def test_smollm2_has_no_token_for_some_control_characters():
+    ours, theirs = load(MODELS[-1])
+    with pytest.raises(MinitokError, match=r"no token for '\\x04'\."):
+        ours.encode("a\x04b")
+    assert dropping(MODELS[-1]).encode("a\x04b").ids == theirs.encode("a\x04b").ids == [81, 82]
 
 
 def test_a_span_covers_its_source_where_the_references_misses():

@@ -3,7 +3,6 @@
 import logging
 import time
 import tracemalloc
-import warnings
 from collections.abc import Callable
 from functools import partial
 
@@ -73,7 +72,6 @@ def training_memory(copies: int) -> float:
 
 def main() -> None:
     logging.disable()
-    warnings.simplefilter("ignore", minitok.TextLossWarning)
     names = [
         "GPT-2",
         "BERT",

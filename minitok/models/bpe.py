@@ -44,6 +44,7 @@ class BPE(Model):
     byte_fallback: bool = False
     ignore_merges: bool = False
     seed: int | None = not_saved()
+    drop_unknown: bool = not_saved(False)  # leave out a character with no token, and do not raise
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -45,8 +45,8 @@ class FastPipeline(Pipeline):
             else:
                 ids.append(token_id)
         if self.may_drop_text and LOST in ids:
+            self.require_tokens(text)
             ids = [token_id for token_id in ids if token_id != LOST]
-            self.warn_of_dropped(text)
         return Encoding(ids, Columns(self, text, type_id, ids))
 
     def words(self, text: str) -> Iterator[tuple[list[str], int | None]]:

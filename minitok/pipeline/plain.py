@@ -8,10 +8,10 @@ from typing import Any
 from minitok import core
 from minitok.core.spans import Traced, source, trace
 from minitok.decoders import Decoder
-from minitok.models import Model
+from minitok.models import BPE, Model
 from minitok.normalizers import Normalizer, Sequence
 from minitok.pipeline.id_table import IdTable
-from minitok.pipeline.text_loss import is_byte_level, may_drop_text, warn_of_dropped
+from minitok.pipeline.text_loss import is_byte_level, may_drop_text, no_token_error
 from minitok.pre_tokenizers import Metaspace, PreTokenizer
 from minitok.shared.added_tokens import AddedToken, Finder
 from minitok.shared.arguments import require_many, require_text
@@ -36,7 +36,7 @@ class Pipeline:
     def encode(self, text: str, type_id: int) -> Encoding:
         """Work out ids and offsets together, as a random stage could not be run a second time."""
         details = self.details(require_text(text, "The second text" if type_id else "The text"))
-        self.warn_of_dropped(text)
+        self.require_tokens(text)
         ids = details["ids"]
         return Encoding(ids, Columns(self, text, type_id, ids, details))
 
@@ -111,11 +111,13 @@ class Pipeline:
     def decode(self, ids: Iterable[int], skip_special_tokens: bool, decoder: Decoder | None) -> str:
         return self.id_table.decode(ids, skip_special_tokens, decoder)
 
-    def warn_of_dropped(self, text: str) -> None:
-        if self.may_drop_text:
+    def require_tokens(self, text: str) -> None:
+        """Refuse a text of which the model would drop a part, unless it was told to drop it."""
+        if self.may_drop_text and isinstance(self.model, BPE) and not self.model.drop_unknown:
             words = [word for word, token_id in self.traced_words(text) if token_id is None]
             if dropped := self.model._dropped([word.text for word in words]):
-                warn_of_dropped(text, words, dropped, self.normalizer, self.pre_tokenizer)
+                in_bytes = is_byte_level(self.normalizer, self.pre_tokenizer)
+                raise no_token_error(text, words, dropped, in_bytes)
 
     def encode_words(self, words: Iterable[str], type_id: int) -> Encoding:
         """Encode a text that comes cut into words. Offsets count from each word's start."""

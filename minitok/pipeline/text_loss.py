@@ -1,11 +1,11 @@
-"""Telling the user when a model drops text, or will."""
+"""Finding out whether a model would drop text, and the error that says so."""
 
 from collections.abc import Iterable
 from collections.abc import Set as AbstractSet
 
 from minitok import normalizers, pre_tokenizers
 from minitok.core.spans import Traced
-from minitok.errors import warn_of_loss
+from minitok.errors import MinitokError
 from minitok.models import BPE, Model
 from minitok.shared.stage import Stage, flatten
 
@@ -15,12 +15,6 @@ MOST_NAMED = 10
 def is_byte_level(*stages: Stage | None) -> bool:
     kinds = (normalizers.ByteLevel, pre_tokenizers.ByteLevel)
     return any(isinstance(inner, kinds) for stage in stages for inner in flatten(stage))
-
-
-def remedy(*stages: Stage | None) -> str:
-    if is_byte_level(*stages):
-        return "Train with initial_alphabet=pre_tokenizers.ByteLevel.alphabet()."
-    return "Give the model an unk_token, or train it with byte_fallback=True."
 
 
 def may_drop_text(model: Model, pre_tokenizer: pre_tokenizers.PreTokenizer) -> bool:
@@ -33,9 +27,9 @@ def may_drop_text(model: Model, pre_tokenizer: pre_tokenizers.PreTokenizer) -> b
     return not (gets_bytes and has_all_bytes and not any(model._affixes))
 
 
-def warn_of_dropped(
-    text: str, words: Iterable[Traced], dropped: AbstractSet[str], *stages: Stage
-) -> None:
+def no_token_error(
+    text: str, words: Iterable[Traced], dropped: AbstractSet[str], in_bytes: bool
+) -> MinitokError:
     """Name the characters as the user typed them, not as the model saw them."""
     lost = dict.fromkeys(
         text[start:end]
@@ -45,19 +39,10 @@ def warn_of_dropped(
     )
     named = ", ".join(map(repr, list(lost)[:MOST_NAMED]))
     more = f" and {len(lost) - MOST_NAMED} more" if len(lost) > MOST_NAMED else ""
-    warn_of_loss(f"Text was dropped: the model cannot spell {named}{more}. {remedy(*stages)}")
-
-
-def warn_if_lossy(model: Model, *stages: Stage | None) -> None:
-    """Warn if there is any text of which this newly trained model would drop a part."""
-    if not isinstance(model, BPE) or model.unk_token or model.byte_fallback:
-        return
-    gap = "has no unknown token"
-    if is_byte_level(*stages):
-        # Alone and three in a row, a byte takes each form that a prefix or a suffix can give it.
-        alphabet = pre_tokenizers.ByteLevel.alphabet()
-        missing = model._dropped([byte * size for byte in alphabet for size in (1, 3)])
-        if not missing:
-            return
-        gap = f"lacks {len(missing)} of the 256 bytes"
-    warn_of_loss(f"This model {gap}, so it will drop text that it has not seen. {remedy(*stages)}")
+    training = "on all 256 bytes" if in_bytes else "with an unk_token or byte_fallback=True"
+    return MinitokError(
+        f"The model has no token for {named}{more}. Remove such characters from the text, or "
+        f"train a model {training}. To drop them, as Hugging Face tokenizers does, set "
+        "tokenizer.model.drop_unknown = True (on a PreTrainedTokenizer, "
+        "tokenizer.backend_tokenizer.model.drop_unknown = True)."
+    )

@@ -5,8 +5,6 @@ from typing import Any
 
 from minitok.errors import MinitokError
 from minitok.models import BPE, Unigram, WordPiece
-from minitok.pipeline.text_loss import is_byte_level
-from minitok.pre_tokenizers import ByteLevel
 from minitok.shared.stage import options_of
 from minitok.tokenizer import Tokenizer
 
@@ -27,9 +25,6 @@ def trainer_defaults(tokenizer: Tokenizer) -> dict[str, Any]:
         options["end_of_word_suffix"] = model.end_of_word_suffix
     if isinstance(model, Unigram):
         options["unk_token"] = unknown
-    is_subword = isinstance(model, BPE | WordPiece | Unigram)
-    if is_subword and is_byte_level(tokenizer.normalizer, tokenizer.pre_tokenizer):
-        options["initial_alphabet"] = ByteLevel.alphabet()
     return options
 
 

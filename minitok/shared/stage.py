@@ -125,9 +125,9 @@ def one_character(default: Any = dataclasses.MISSING) -> Any:
     return dataclasses.field(default=default, metadata={"one_character": True})
 
 
-def not_saved() -> Any:
+def not_saved(default: Any = None) -> Any:
     """An option that tokenizer.json has no place for."""
-    return dataclasses.field(default=None, metadata={"not_saved": True})
+    return dataclasses.field(default=default, metadata={"not_saved": True})
 
 
 class Chain(Stage, Generic[Member]):

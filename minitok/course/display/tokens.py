@@ -3,9 +3,10 @@
 Everything here takes either the library's `Tokenizer` or the smaller one that the chapters build.
 """
 
+import copy
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import regex
 
@@ -29,6 +30,15 @@ def ids_with_spans(tokenizer: AnyTokenizer, text: str) -> list[tuple[int, Span]]
     rows = core.offsets(tokenizer, text)
     ids = tokenizer.vocabulary.to_ids([token for token, _ in rows], tokenizer.unk_token)
     return list(zip(ids, [span for _, span in rows], strict=True))
+
+
+def dropping_unknown(tokenizer: AnyTokenizer) -> AnyTokenizer:
+    """A copy that drops a character with no token and does not raise, for measuring the loss."""
+    if not hasattr(tokenizer.model, "drop_unknown"):
+        return tokenizer
+    twin: Any = copy.copy(tokenizer)
+    twin.model = replace(twin.model, drop_unknown=True)
+    return cast(AnyTokenizer, twin)
 
 
 def special_ids(tokenizer: AnyTokenizer) -> dict[str, int]:

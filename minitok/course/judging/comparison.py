@@ -1,12 +1,11 @@
 """Measuring tokenizers on the same texts, and the table of results as plain text."""
 
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from minitok import TextLossWarning, Tokenizer
+from minitok import Tokenizer
 from minitok.core.judging import difference
-from minitok.course.display.tokens import TokenView
+from minitok.course.display.tokens import TokenView, dropping_unknown
 from minitok.course.judging.findings import Findings, examine
 from minitok.shared.progress import progress_bar
 
@@ -22,9 +21,8 @@ def measure(tokenizer: Tokenizer, texts: Iterable[str], name: str) -> Measured:
     """Measure on each text that is not blank, whole and with no template."""
     tokenizer.no_truncation()
     tokenizer.no_padding()
-    view = TokenView(tokenizer)
-    with progress_bar(f"Measuring {name}", None, show=True) as report, warnings.catch_warnings():
-        warnings.simplefilter("ignore", TextLossWarning)  # the table counts such texts
+    view = TokenView(dropping_unknown(tokenizer))  # the table counts texts that lose characters
+    with progress_bar(f"Measuring {name}", None, show=True) as report:
 
         def counted() -> Iterator[str]:
             for number, text in enumerate(texts, start=1):
@@ -77,6 +75,5 @@ def print_table(results: Mapping[str, Measured]) -> None:
         print("\nText that is lost costs no tokens, so a figure may flatter these:")
     for name, (view, found) in lossy.items():
         text = found.failed[0]
-        with warnings.catch_warnings(action="ignore", category=TextLossWarning):
-            old, new = difference(text, view.decode(view.encode(text)))
+        old, new = difference(text, view.decode(view.encode(text)))
         print(f"  {name} turns {old[:LONGEST_DIFFERENCE]!r} into {new[:LONGEST_DIFFERENCE]!r}")

@@ -1,14 +1,13 @@
 """Chapter 18: a report on how well a tokenizer handles some texts, and on its vocabulary."""
 
 import math
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 
 from minitok import MinitokError
 from minitok.core import judging
 from minitok.course.display.markup import Html, bar, bold, code, counted, join, line, table
-from minitok.course.display.tokens import AnyTokenizer, TokenView, ids_with_spans
+from minitok.course.display.tokens import AnyTokenizer, TokenView, dropping_unknown, ids_with_spans
 from minitok.course.judging import findings
 from minitok.course.translation.language import label, say
 from minitok.course.widgets.controls import dropdown, row, slider, text_box
@@ -38,7 +37,7 @@ class Report:
         training: Iterable[str] | None,
         examine: Callable[..., findings.Findings],
     ) -> None:
-        self.view = TokenView(tokenizer)
+        self.view = TokenView(dropping_unknown(tokenizer))  # lost text shows under round trips
         self.has_training = training is not None
         self.tokens = {token_id: self.view.readable(token_id) for token_id in self.view.all_ids()}
         self.partial_ids = {
@@ -49,18 +48,14 @@ class Report:
         }
         texts = require_many(texts, "The texts")
         watched = self.partial_ids | self.unknown_ids
-        self.found = examine(texts, self.encode, self.view.decode, watched)
+        self.found = examine(texts, self.view.encode, self.view.decode, watched)
         if not self.found.sizes.total():
             raise MinitokError(say("There is no text to report on. Give at least one."))
         self.uses = self.found.uses  # of each id, in the training texts if there are any
         if training is not None:
             self.uses = Counter()
             for text in require_many(training, "The training texts"):
-                self.uses.update(self.encode(text))
-
-    def encode(self, text: str) -> list[int]:
-        with warnings.catch_warnings(action="ignore"):  # lost text shows under round trips
-            return self.view.encode(text)
+                self.uses.update(self.view.encode(text))
 
     def draw_examples(self, ids: list[int]) -> Html:
         """A few of these tokens, spread evenly over the list."""
@@ -85,7 +80,7 @@ class Report:
 
     def draw_round_trips(self, difference: Callable[[str, str], tuple[str, str]]) -> Html:
         pairs = [
-            difference(text, self.view.decode(self.encode(text))) for text in self.found.failed
+            difference(text, self.view.decode(self.view.encode(text))) for text in self.found.failed
         ]
         rows = [[code(shortened(text)) for text in pair] for pair in pairs]
         summary = say(
@@ -102,9 +97,7 @@ class Report:
         """The distinct stretches of the flagged texts that became one of these ids."""
         sources = []
         for text in self.found.flagged:
-            with warnings.catch_warnings(action="ignore"):
-                tokens = ids_with_spans(self.view.tokenizer, text)
-            for token_id, (start, end) in tokens:
+            for token_id, (start, end) in ids_with_spans(self.view.tokenizer, text):
                 if token_id in ids:
                     sources.append(text[start:end][:LONGEST_SOURCE])
         return list(dict.fromkeys(sources))
@@ -211,7 +204,7 @@ def report_viewer(
     }
 
     def draw(section: str, rare: int, text: str) -> Html:
-        ids = report.encode(text)
+        ids = report.view.encode(text)
         typed_text = line(
             bold(say("Your text: ")), counted(len(ids), "token"), line(report.view.draw_all(ids))
         )
