@@ -97,6 +97,7 @@ def test_importing_the_library_loads_nothing_but_regex():
     program = (
         "import sys; before = set(sys.modules); import minitok; "
         "names = {name.split('.')[0] for name in set(sys.modules) - before}; "
+        "names -= {'_missing_stdlib_info'}; "  # Python 3.15 has it, and does not list it
         "print(sorted(names - sys.stdlib_module_names), 'minitok.course' in sys.modules)"
     )
     output = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
