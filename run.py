@@ -29,6 +29,8 @@ EXTRAS = {
     "teach": "course,slides",
     "test": "course,test,slides",
 }
+# After an upgrade, the Python in .venv can be a newer one, which looks in another folder.
+FINDS_ITS_PACKAGES = "import os, sysconfig; os.listdir(sysconfig.get_path('purelib'))"
 TOOLS = ("test", "book", "site")
 COMMANDS = (
     "build",
@@ -44,7 +46,7 @@ COMMANDS = (
 )
 
 
-def python_runs(code: str = "") -> bool:
+def python_runs(code: str = FINDS_ITS_PACKAGES) -> bool:
     """Whether the Python in .venv runs this code. An upgrade can take that Python away."""
     try:
         return not subprocess.call([PYTHON, "-I", "-c", code], stderr=subprocess.DEVNULL)
@@ -72,7 +74,7 @@ def set_up(extras: str) -> None:
     """Install these extras, unless they are installed for this folder and these requirements."""
     if not python_runs():
         if VENV.exists():
-            print("The Python in .venv does not start, so .venv is made anew.", flush=True)
+            print("The Python that made .venv is gone, so .venv is made anew.", flush=True)
         venv = [sys.executable, "-m", "venv", "--clear", "--without-pip", str(VENV)]
         run_step(venv, "Could not make .venv. The error is above.")
     files = [(ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")]

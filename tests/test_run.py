@@ -57,6 +57,14 @@ def test_a_venv_whose_python_is_gone_is_made_anew(installs, capsys):
     assert run.python_runs() and len(installs) == 2
 
 
+def test_a_venv_whose_python_is_now_another_version_is_made_anew(installs):
+    run.set_up("course")
+    (packages,) = {path.resolve() for path in run.VENV.rglob("site-packages")}
+    packages.rename(packages.with_name("of the old version"))
+    run.set_up("course")
+    assert len(installs) == 2
+
+
 @pytest.mark.slow
 def test_a_venv_with_no_pip_is_kept_and_pips_own_error_is_shown(tmp_path):
     venv.create(tmp_path / ".venv", with_pip=False)

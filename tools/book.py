@@ -85,9 +85,9 @@ def paths_to_other_languages() -> dict[str, str]:
     }
 
 
-def toctree(caption: str, paths: list[Path]) -> str:
+def toctree(caption: str, paths: list[Path], source: Path) -> str:
     """One section of the sidebar, in MyST's syntax."""
-    names = "\n".join(f"{path.parent.name}/{path.stem}" for path in paths)
+    names = "\n".join(path.relative_to(source).with_suffix("").as_posix() for path in paths)
     return f"\n```{{toctree}}\n:hidden:\n:caption: {caption}\n{names}\n```\n"
 
 
@@ -151,10 +151,11 @@ def sidebar(source: Path) -> str:
         caption = translate(chapter.part) or caption  # only a part's first chapter names it
         paths = [source / "notebooks" / f"{each.stem}.ipynb" for each in chapter.sittings]
         sections.setdefault(caption, []).extend(paths)
-    sections[say("Reference")] = [*sorted(source.glob("docs/*.md")), source / "docs/api.rst"]
+    pages = [*sorted(source.glob("docs/*.md")), source / "docs/api.rst", source / "CHANGELOG.md"]
+    sections[say("Reference")] = pages
     sections[say("Exercises")] = notebooks_in(source / "exercises")
     sections[say("Solutions")] = notebooks_in(source / "solutions")
-    return "".join(toctree(caption, paths) for caption, paths in sections.items())
+    return "".join(toctree(caption, paths, source) for caption, paths in sections.items())
 
 
 def language_switch() -> str:
@@ -176,6 +177,7 @@ def write_source(source: Path, is_live: bool) -> None:
         add_live_links(source)
     files = {
         "LICENSE": (ROOT / "LICENSE").read_text("utf-8"),
+        "CHANGELOG.md": (ROOT / "CHANGELOG.md").read_text("utf-8"),
         "style/book.css": STYLE,
         "scorer.js": SEARCH_SCORER,
         "templates/switch.html": language_switch(),
