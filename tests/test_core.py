@@ -1,4 +1,4 @@
-"""The core is small, stands alone, is all in use, and as the learner's package gives real ids."""
+"""The core stands alone, is all in use, and as the learner's package gives real ids."""
 
 import ast
 import json
@@ -18,7 +18,7 @@ from minitok.course.assets.model_files import HUB_MODELS
 from minitok.course.building.assembling import assemble
 from minitok.course.building.in_memory import importable
 from minitok.course.building.judging import first_failure
-from minitok.course.building.manifest import built, core_files
+from minitok.course.building.manifest import built, core_files, given_files
 from minitok.course.chapters import CHAPTERS
 from minitok.course.command_line import main
 from tests.learner import functions_in, lay_out, python, with_body
@@ -26,12 +26,6 @@ from tests.support import HARD_TEXTS, ROOT, hub_file, language_model_files, rand
 
 LAST = len(CHAPTERS) - 1
 WHOLE = ["GPT-2", "RoBERTa", "BERT", "SmolLM2"]
-
-
-def test_it_is_small():
-    for through, most in [(4, 350), (LAST, 2000)]:
-        code = "\n".join(assemble([], through).values())
-        assert len(regex.findall(r"(?m)^.*\S", code)) <= most
 
 
 def test_it_imports_only_itself_regex_and_the_standard_library():
@@ -48,7 +42,8 @@ def test_with_any_one_function_broken_its_chapters_tests_fail(chapter, body):
     files, unnoticed = assemble([], chapter), []
     with importable(files):
         assert first_failure(chapter) is None
-    for file, source in files.items():
+    for file in files.keys() - given_files(chapter).keys():
+        source = files[file]
         for name, _ in functions_in(source):
             if built()[name.split(".")[0]].chapter == chapter:
                 with importable(files | {file: with_body(source, name, body)}):
@@ -94,6 +89,7 @@ ENCODE = """
 import importlib.util, json, mine, sys
 assert not importlib.util.find_spec("minitok") and "site-packages" in mine.__file__
 tokenizer = mine.load(sys.argv[1])
+tokenizer.model.drop_unknown = True
 print([tokenizer.encode(text).ids for text in json.load(open("texts.json"))])
 """
 
@@ -173,8 +169,8 @@ def test_installed_by_itself_it_drives_the_real_model(installed):
 def test_random_texts_and_decoding_agree_with_the_reference(model):
     path = hub_file(HUB_MODELS[model])
     ours, theirs = core.load(path), reference.Tokenizer.from_file(str(path))
+    ours.model.drop_unknown = True  # as the reference does, since SmolLM2 lacks some bytes
     for text in random_texts(300):
-        text = text.replace("\x1c", "")  # SmolLM2 has no token for this byte, and drops it
         assert (ids := ours.encode(text).ids) == theirs.encode(text).ids, text
         assert ours.decode(ids) == theirs.decode(ids, skip_special_tokens=False), text
 

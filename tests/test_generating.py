@@ -1,6 +1,6 @@
 """Masks, healing and `generate`, with made-up models, and beside `llguidance`."""
 
-from functools import cache
+from functools import cache, partial
 from random import Random
 
 import llguidance
@@ -12,9 +12,11 @@ from minitok import core
 from minitok.core.batches import pad_batch, windows
 from minitok.core.chat import special_ids
 from minitok.core.generating import build_trie
+from minitok.core.healing import heal
 from minitok.core.pair_index import train_indexed
 from minitok.core.rules import Rule
-from minitok.course import texts
+from minitok.course import real_file, real_model, texts
+from tests.support import language_model_files
 
 CORPUS = [texts.english()[:6000], texts.chinese()[:600], texts.code()[:1500], "1823 12 " * 9]
 SPECIAL = ["<|im_start|>", "<|im_end|>"]
@@ -51,10 +53,21 @@ def reciting(tokenizer, text):
     wanted = tokenizer.encode(text).ids
 
     def scores(ids):
-        assert ids == wanted[: len(ids)]
-        return [float(each == wanted[len(ids)]) for each in range(len(tokenizer.vocabulary))]
+        best = wanted[len(ids)] if ids == wanted[: len(ids)] else 0
+        return [float(each == best) for each in range(len(tokenizer.vocabulary))]
 
     return scores
+
+
+def cut_at_random(sources, count):
+    """Prompts that end after a word or inside one, by turns."""
+    random = Random(0)
+    for number in range(count):
+        text = random.choice(sources)
+        start, end = random.choice(list(regex.finditer(r"\w\w+", text))).span()
+        if number % 2:
+            end = random.randrange(start + 1, end)
+        yield text[max(0, start - random.choice([0, 30])) : end]
 
 
 class ForLlguidance:
@@ -129,9 +142,54 @@ def test_the_model_may_go_past_the_first_match_and_may_stop_at_it(tokenizer):
         assert "".join(core.generate(tokenizer, scores, "So ", "[0-9]+")) == number
 
 
-def test_a_pattern_that_is_not_met_is_said(tokenizer):
-    with pytest.warns(UserWarning, match="limit was reached before the pattern was met"):
-        list(core.generate(tokenizer, at_random(tokenizer, 0), [3], "[0-9]{50}", limit=3))
+@pytest.mark.parametrize(
+    ("pattern", "options", "said"),
+    [
+        ("[0-9]{50}", {"limit": 3}, "limit was reached"),
+        ("a", {"limit": 0}, "limit was reached"),
+        (r"[0-9]\.[0-9]", {"stop": "."}, "stop string ended"),
+        ("(?=.*!)[a-z]{3}", {"limit": 9}, "limit was reached|No token can"),
+    ],
+)
+@pytest.mark.parametrize("prompt", [[3], "The wa"])
+def test_text_that_does_not_match_is_an_error_every_time(tokenizer, prompt, pattern, options, said):
+    for seed in range(2):
+        with pytest.raises(ValueError, match=said):
+            list(core.generate(tokenizer, at_random(tokenizer, seed), prompt, pattern, **options))
+
+
+def assert_reads_canonical_ids(tokenizer, scores, prompt, pattern=None):
+    ids, taken_back, first = heal(tokenizer, scores, prompt, pattern)
+    new = core.token_bytes(tokenizer).get(first, b"").removeprefix(taken_back)
+    if taken_back and new.decode(errors="ignore").encode() == new:
+        ids = [*ids, first]
+    assert tokenizer.encode(prompt + new.decode(errors="replace")).ids[: len(ids)] == ids, prompt
+
+
+@pytest.mark.parametrize("pattern", [None, "(yes|no)", "[是否]"])
+def test_whatever_a_model_wants_it_reads_the_prompt_in_canonical_ids(tokenizer, pattern):
+    for seed, prompt in enumerate(cut_at_random(CORPUS[:3], 30)):
+        assert_reads_canonical_ids(tokenizer, at_random(tokenizer, seed), prompt, pattern)
+
+
+@pytest.mark.slow
+def test_the_real_model_reads_any_prompt_in_canonical_ids():
+    language_model_files()
+    tokenizer, model = core.load(real_file("SmolLM2")), real_model()
+    for prompt in cut_at_random([texts.addresses(1990, 1990)[0], texts.code()], 50):
+        assert_reads_canonical_ids(tokenizer, model, prompt)
+    for prompt, start in {
+        "Hello": ",",
+        "The capital": " of",
+        "import numpy": r"\W",
+        "She plays the violi": r"n\b",
+        "The capital of France is ": "Paris",
+        "def double(x):\n    ": 'return|"',
+    }.items():
+        assert regex.match(start, "".join(core.generate(tokenizer, model, prompt, limit=2)))
+
+
+def test_a_pattern_that_no_token_fits_is_an_error():
     letters = core.bpe_tokenizer(["Ġ"], 9)
     letters.decoder = core.byte_level.join_byte_level
     with pytest.raises(ValueError, match="No token can follow"):
@@ -157,6 +215,29 @@ def test_a_reply_is_trained_on_the_ids_that_follow_the_generation_prompt():
     ids, mask = core.encode_chat(tokenizer, chat)
     assert ids[: mask.index(1)] == prompt
     assert tokenizer.decode(ids[len(prompt) :][: sum(mask)]) == "    b<|im_end|>"
+
+
+@pytest.mark.parametrize(
+    ("message", "said"),
+    [
+        ({"role": "assistant", "content": "", "tool_calls": [{"name": "f"}]}, "tool_calls"),
+        ({"role": "gpt", "content": "a"}, "role 'gpt'"),
+        ({"from": "human", "value": "a"}, '"role" and a "content"'),
+        ({"role": "assistant", "content": None}, "content of message 1 is None"),
+        ({"role": "user", "content": [{"type": "image"}]}, "list of parts"),
+    ],
+)
+def test_a_message_that_would_lose_something_is_refused(tokenizer, message, said):
+    for write in (partial(core.encode_chat, tokenizer), core.chat.render_chatml):
+        with pytest.raises(ValueError, match=said):
+            write([{"role": "user", "content": "a"}, message])
+
+
+def test_parts_of_text_are_joined(tokenizer):
+    parts = [{"type": "text", "text": "low"}, {"type": "text", "text": " tide"}]
+    in_parts = {"role": "assistant", "content": parts, "tool_calls": None}
+    whole = {"role": "assistant", "content": "low tide"}
+    assert core.encode_chat(tokenizer, [in_parts]) == core.encode_chat(tokenizer, [whole])
 
 
 def test_a_chat_that_cannot_be_encoded_safely_is_refused():

@@ -8,7 +8,7 @@ import pytest
 import regex
 
 from minitok.course import chapters
-from minitok.course.building.manifest import core_files
+from minitok.course.building.manifest import core_files, given_files
 from minitok.course.command_line import main, make_parser
 from minitok.course.notebooks.cells import build_cells
 from minitok.course.notebooks.definitions import definitions
@@ -50,8 +50,9 @@ def test_nothing_built_uses_what_is_built_later():
             assert global_names(definition.text)[1].isdisjoint(names[names.index(name) + 1 :]), name
 
 
-def test_the_chapters_build_all_of_the_core_and_nothing_else():
-    files = {file: source for file, source in core_files().items() if file != "__init__.py"}
+def test_the_chapters_build_all_of_the_core_that_is_not_given_and_nothing_else():
+    not_built = {"__init__.py", *given_files(len(CHAPTERS))}
+    files = {file: source for file, source in core_files().items() if file not in not_built}
     core = {(f"minitok/core/{file}", name) for file in files for name in definitions(files[file])}
     assert core == set(BUILT)
 

@@ -10,7 +10,7 @@ import regex
 from minitok import core
 from minitok.course import download_package, own_function, package_so_far
 from minitok.course.building import project_folder
-from minitok.course.building.manifest import built
+from minitok.course.building.manifest import built, core_files, given_files
 from minitok.course.chapters import CHAPTERS
 from minitok.course.checks import CHECKS
 from minitok.course.command_line import main
@@ -266,6 +266,9 @@ def test_the_blank_has_no_bodies_and_passes_chapter_by_chapter_as_they_are_writt
     assert main(["package", "mine", "--blank"]) == 0
     for path in course.glob("mine/mine/*.py"):
         source = path.read_text("utf-8")
+        if path.name in given_files(len(CHAPTERS)):
+            assert source == core_files()[path.name]
+            continue
         for name, node in functions_in(source):
             last = source.split("\n")[node.end_lineno - 1]
             assert len(node.body) <= 2 and f"chapter {built()[name.split('.')[0]].chapter}" in last

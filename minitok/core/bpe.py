@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from warnings import warn
 
 import regex
 
 from .tokenizer import Tokenizer
+from .unknown import NoTokenError
 from .vocabulary import Vocabulary
 from .words import count_words
 
@@ -110,19 +110,21 @@ class BPE:
     vocab: dict[str, int] = field(repr=False)
     merges: list[Pair] = field(repr=False)
     unk_token: str | None = None
+    drop_unknown: bool = field(default=False, repr=False)
 
     @cached_property
     def ranks(self) -> dict[Pair, int]:
         return rank_merges(self.merges)
 
     def spell(self, character: str) -> list[str]:
-        """The character if it is known, or else the unknown token, or else nothing."""
+        """The character if it is known, or else the unknown token, or else an error."""
         if character in self.vocab:
             return [character]
         if self.unk_token:
             return [self.unk_token]
-        warn(f"{character!r} is dropped: it has no id, and there is no unk_token.", stacklevel=1)
-        return []
+        if self.drop_unknown:
+            return []
+        raise NoTokenError(f"{character!r} has no token, and there is no unk_token.")
 
     def start(self, word: str) -> Word:
         """The tokens that merging starts from."""

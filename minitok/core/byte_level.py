@@ -6,6 +6,7 @@ import regex
 
 from .bpe import BPE, Learn, starting_vocabulary, train_bpe
 from .tokenizer import Tokenizer
+from .verbatim import Verbatim
 from .vocabulary import Vocabulary
 from .words import count_words
 
@@ -54,7 +55,10 @@ def decode_byte_level(tokens: Iterable[str]) -> str:
 
 def join_byte_level(tokens: list[str]) -> str:
     """As `decode_byte_level`, but a token that is not written in stand-ins is taken as text."""
-    spelled = [token if set(token) <= BYTE_OF.keys() else to_stand_ins(token) for token in tokens]
+    spelled = []
+    for token in tokens:
+        is_text = isinstance(token, Verbatim) or not set(token) <= BYTE_OF.keys()
+        spelled.append(to_stand_ins(token) if is_text else token)
     return decode_byte_level(spelled)
 
 

@@ -1,6 +1,7 @@
 """Encoding no word twice."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from .bpe import BPE, Pair, Word
@@ -31,7 +32,7 @@ class CachedBPE(BPE):
 
     def __init__(self, vocab: dict[str, int], merges: list[Pair], unk_token: str | None = None):
         super().__init__(vocab, merges, unk_token)
-        self.cache = WordCache(BPE(vocab, merges, unk_token))
+        self.cache = WordCache(partial(BPE.__call__, self))
 
     def __call__(self, word: str) -> Word:
         return self.cache[word]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from .messages import plain_messages
 from .spans import Span
 from .templates import AddedTokens
 from .tokenizer import Tokenizer
@@ -14,6 +15,7 @@ Message = Mapping[str, str]  # a "role" and its "content"
 
 def render_chatml(messages: Iterable[Message], add_generation_prompt: bool = False) -> str:
     """Write each message between a start token, with its role, and an end token."""
+    messages = plain_messages(messages)
     turns = [f"<|im_start|>{each['role']}\n{each['content']}<|im_end|>\n" for each in messages]
     return "".join(turns) + ("<|im_start|>assistant\n" if add_generation_prompt else "")
 
@@ -78,7 +80,7 @@ def encode_chat(
     encode = partial(text_ids, tokenizer, reserved=special_ids(tokenizer) | {start, end})
     prompt = [start, *encode("assistant\n")]
     parts = []  # lists of ids, each with 1 if the model is to learn it
-    for message in messages:
+    for message in plain_messages(messages):
         if message["role"] == "assistant":
             parts.append((prompt, 0))
             parts.append(([*encode(message["content"]), end], 1))

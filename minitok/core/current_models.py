@@ -1,6 +1,7 @@
 """What it takes to load the tokenizer.json of Llama, Qwen, Mistral and Gemma."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 
 import regex
@@ -93,7 +94,7 @@ class LongTextBPE(FallbackBPE):
         if any(BYTE_TOKEN.fullmatch(token) for merge in merges for token in merge):
             raise ValueError(f"This package has no model that merges byte tokens. {REMEDY}")
         self.neighbours = {token[at : at + 2] for token in vocab for at in range(len(token) - 1)}
-        self.cache = WordCache(FallbackBPE(vocab, merges, unk_token))
+        self.cache = WordCache(partial(FallbackBPE.__call__, self))
 
     def __call__(self, text: str) -> Word:
         tokens: list[str] = []

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
-from warnings import warn
 
 from .byte_fallback import BYTE_TOKEN
 from .byte_level import GPT2_WORD, to_bytes
@@ -73,9 +72,17 @@ def best_allowed(scores: Iterable[float], is_allowed: Callable[[int], bool]) -> 
 
 
 def write_tokens(
-    tokenizer: Tokenizer, scores: Scores, ids: Sequence[int], rule: Rule, limit: int = 100
+    tokenizer: Tokenizer,
+    scores: Scores,
+    ids: Sequence[int],
+    rule: Rule,
+    limit: int = 100,
+    first: int | None = None,
 ) -> Iterator[tuple[int, bytes]]:
-    """Take the best token that the rule allows, again and again. Yield each id with its bytes."""
+    """Take the best token that the rule allows, again and again. Yield each id with its bytes.
+
+    If healing has chosen the `first` token already, that one is taken.
+    """
     tokens, special = token_bytes(tokenizer), special_ids(tokenizer)
     ids, written = list(ids), b""
 
@@ -85,7 +92,8 @@ def write_tokens(
         return token_id in tokens and rule.can_go_on(written + tokens[token_id])
 
     while limit > 0:
-        best = best_allowed(scores(list(ids)), is_allowed)
+        best = best_allowed(scores(list(ids)), is_allowed) if first is None else first
+        first = None
         if best is None and not rule.is_met(written):
             raise ValueError(f"No token can follow {written!r} in a match of {rule.pattern!r}.")
         if best is None or best in special:
@@ -96,7 +104,7 @@ def write_tokens(
         if len(written) > len(rule.start):  # writing the prompt's end again does not count
             limit -= 1
     if rule.pattern is not None and not rule.is_met(written):
-        warn("The limit was reached before the pattern was met.", stacklevel=1)
+        raise ValueError(f"The limit was reached before {written!r} matched {rule.pattern!r}.")
 
 
 def is_crossed(before: str, after: str, vocabulary: Iterable[str]) -> bool:

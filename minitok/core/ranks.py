@@ -47,7 +47,7 @@ def score_tokenizer(ids: dict[str, int], scores: Mapping[str, float]) -> Tokeniz
 
     def model(word: str) -> list[str]:
         pieces = merge_by_rank(tuple(word), ranks)
-        return [token for piece in pieces for token in fall_back(piece, ids)]
+        return [token for piece in pieces for token in fall_back(piece, ids) or [piece]]
 
     return Tokenizer(
         Vocabulary(ids),

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from .generating import Scores, back_up, write_tokens
+import regex
+
+from .generating import Scores, write_tokens
+from .healing import Start, heal
 from .rules import Rule, whole_characters
 from .tokenizer import Tokenizer
 
@@ -37,6 +40,16 @@ def until_stop(pieces: Iterable[str], stop: Sequence[str]) -> Iterator[str]:
         yield held
 
 
+def require_match(pieces: Iterable[str], pattern: str | None) -> Iterator[str]:
+    """Pass the text on. If in the end it does not match the pattern, raise a ValueError."""
+    text = ""
+    for piece in pieces:
+        text += piece
+        yield piece
+    if pattern is not None and not regex.fullmatch(pattern, text):
+        raise ValueError(f"A stop string ended {text!r} before it matched {pattern!r}.")
+
+
 def generate(
     tokenizer: Tokenizer,
     scores: Scores,
@@ -47,12 +60,13 @@ def generate(
 ) -> Iterator[str]:
     """Yield what the model writes, until a special token, a stop string or `limit` tokens.
 
-    A prompt that is text is healed, and one that is ids is not. The new text keeps to `pattern`.
+    A prompt that is text is healed, and one that is ids is not. The new text matches `pattern`,
+    or else a ValueError is raised.
     """
     stop = [stop] if stop and isinstance(stop, str) else list(stop or [])
     if isinstance(prompt, str):
-        ids, taken_back = back_up(tokenizer, prompt)
+        ids, taken_back, first = heal(tokenizer, scores, prompt, pattern)
     else:
-        ids, taken_back = [int(token_id) for token_id in prompt], b""
-    tokens = write_tokens(tokenizer, scores, ids, Rule(taken_back, pattern), limit)
-    return until_stop(new_text(tokens, taken_back), stop)
+        ids, taken_back, first = Start([int(token_id) for token_id in prompt])
+    tokens = write_tokens(tokenizer, scores, ids, Rule(taken_back, pattern), limit, first)
+    return require_match(until_stop(new_text(tokens, taken_back), stop), pattern)

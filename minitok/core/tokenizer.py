@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from .unknown import naming_unknown
+from .verbatim import mark_added
 from .vocabulary import Vocabulary
 
 
@@ -48,7 +50,8 @@ class Tokenizer:
     decoder: Callable[[list[str]], str] = "".join
 
     def tokenize(self, text: str) -> list[str]:
-        return run_stages(self, text)
+        with naming_unknown(self, text):
+            return run_stages(self, text)
 
     def encode(self, text: str) -> Encoding:
         """Tokenize, look the tokens up, and post-process the ids."""
@@ -60,4 +63,4 @@ class Tokenizer:
         """Look the ids up, and join their tokens."""
         # NumPy and PyTorch have whole numbers of their own. Turn those into plain ints.
         numbers = [int(each) if hasattr(each, "__index__") else each for each in ids]
-        return self.decoder(self.vocabulary.to_tokens(numbers))
+        return self.decoder(mark_added(self, self.vocabulary.to_tokens(numbers)))

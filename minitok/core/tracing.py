@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 
 import regex
 
+from .model_spans import model_spans
 from .spans import Edit, Span, Traced, rewrite, source, trace
 from .tokenizer import Tokenizer
 
@@ -80,12 +81,15 @@ def follow_added(
 
 def offsets(tokenizer: Tokenizer, text: str) -> list[tuple[str, Span]]:
     """Each token that comes from the text, with its span in it. It mirrors `run_stages`."""
-    tokens = []
+    tokenizer.tokenize(text)  # if a character has no token, this names it
+    rows = []
     for part, is_added in follow_added(trace(text), tokenizer.added_tokens):
         if is_added:
-            tokens.append(part)
-        else:
-            clean = follow(part, tokenizer.normalizer)
-            for word in follow_cut(clean, tokenizer.pre_tokenizer):
-                tokens += follow_cut(word, tokenizer.model)
-    return [(token.text, source(token, 0, len(token.text))) for token in tokens]
+            rows.append((part.text, source(part, 0, len(part.text))))
+            continue
+        for word in follow_cut(follow(part, tokenizer.normalizer), tokenizer.pre_tokenizer):
+            tokens = tokenizer.model(word.text)
+            spans = model_spans(word.text, tokens, tokenizer.unk_token)
+            for token, (start, end) in zip(tokens, spans, strict=True):
+                rows.append((token, source(word, start, end)))
+    return rows

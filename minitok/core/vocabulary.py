@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Self
 
+from .saving import replace_file
+
 
 def build_vocabulary(
     counts: Mapping[str, int], special_tokens: Iterable[str] = (), size: int | None = None
@@ -59,7 +61,7 @@ class Vocabulary(Mapping[str, int]):
 
     def save(self, path: str | Path) -> None:
         """Write the table as JSON."""
-        Path(path).write_text(json.dumps(self._ids), encoding="utf-8")
+        replace_file(path, json.dumps(self._ids).encode())
 
     @classmethod
     def from_file(cls, path: str | Path) -> Self:

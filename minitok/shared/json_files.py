@@ -2,12 +2,11 @@
 
 import json
 import os
-import shutil
-import uuid
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from minitok.core.saving import replace_file as replace_file
 from minitok.errors import MinitokError
 from minitok.shared.arguments import describe
 from minitok.shared.text_bytes import decode, lines_before
@@ -74,22 +73,6 @@ def format_json(value: object, pretty: bool) -> str:
 
 def write_json(path: FilePath, value: object, pretty: bool = True) -> None:
     write_text(path, format_json(value, pretty))
-
-
-def replace_file(path: Path, content: bytes) -> None:
-    """Write a draft beside the file, then swap it in, so that a failure changes nothing."""
-    draft = path.parent / f".{uuid.uuid4().hex}.tmp"
-    try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.is_file():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        if draft.exists():
-            draft.unlink()
 
 
 def write_text(path: FilePath, text: str) -> None:

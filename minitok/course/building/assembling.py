@@ -8,7 +8,7 @@ from itertools import takewhile
 import regex
 
 from minitok.course.building.answers import Answer
-from minitok.course.building.manifest import built, core_files
+from minitok.course.building.manifest import built, core_files, given_files
 from minitok.course.notebooks.definitions import definitions, first_line_index, replace_definitions
 from minitok.course.notebooks.renaming import renamed
 from minitok.course.notebooks.statements import global_names, split_import
@@ -120,4 +120,4 @@ def assemble(answers: Iterable[Answer], through: int) -> Files:
             file = so_far[answer.name].file
             files[file] = without_unused_imports(with_answer(files[file], answer))
     modules = {each.module for each in so_far.values()}
-    return {"__init__.py": init_file(so_far.keys() | modules)} | files
+    return {"__init__.py": init_file(so_far.keys() | modules)} | files | given_files(through)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import regex
 
 from minitok.course.building.assembling import imports_in, with_new_imports
-from minitok.course.building.manifest import built
+from minitok.course.building.manifest import GIVEN, built
 from minitok.course.notebooks.definitions import definitions
 from minitok.course.notebooks.statements import global_names, split_import
 
@@ -46,8 +46,10 @@ def blank_file(source: str, on_import: set[str]) -> str:
 
 
 def blank(files: dict[str, str]) -> dict[str, str]:
+    """Given files keep their bodies."""
     on_import = {name for text in files.values() for name in called_on_import(ast.parse(text))}
-    return {file: blank_file(source, on_import) for file, source in files.items()}
+    to_write = {file: source for file, source in files.items() if not GIVEN.match(source)}
+    return files | {file: blank_file(source, on_import) for file, source in to_write.items()}
 
 
 def with_new_stubs(theirs: str, ours: str) -> str:

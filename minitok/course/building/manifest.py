@@ -8,12 +8,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import regex
+
 from minitok.course.notebooks.definitions import definitions
 from minitok.shared.json_files import read_json
 
 BUILT_JSON = Path(__file__).resolve().with_name("built.json")
 CORE = BUILT_JSON.parents[2] / "core"
 TESTS = BUILT_JSON.parents[1] / "chapter_tests"
+GIVEN = regex.compile(r'"""Given with chapter (\d+):')  # the start of a file that no cell builds
 
 
 class Built(NamedTuple):
@@ -34,9 +37,16 @@ def core_files() -> dict[str, str]:
     return {path.name: path.read_text("utf-8") for path in sorted(CORE.glob("*.py"))}
 
 
+def given_files(through: int) -> dict[str, str]:
+    """The name and text of each file that the package is given up to this chapter."""
+    matches = {file: GIVEN.match(source) for file, source in core_files().items()}
+    names = [file for file, match in matches.items() if match and int(match[1]) <= through]
+    return {file: core_files()[file] for file in names}
+
+
 @cache
 def built() -> dict[str, Built]:
-    """Every definition of the core by its name, in the order of the course."""
+    """Every definition that a chapter builds, by its name, in the order of the course."""
     by_file = {file: definitions(source) for file, source in core_files().items()}
     by_chapter: Any = read_json(BUILT_JSON)
     return {

@@ -11,7 +11,7 @@ import regex
 from minitok.course.building.assembling import Files, assemble
 from minitok.course.building.blank import blank
 from minitok.course.building.gathering import Gathered
-from minitok.course.building.manifest import TESTS, chapter_tests
+from minitok.course.building.manifest import TESTS, chapter_tests, given_files
 from minitok.course.building.ownership import by_file
 from minitok.course.chapters import CHAPTERS
 from minitok.errors import MinitokError
@@ -64,6 +64,8 @@ texts = ["The tide is low, and the water is lower than the lowest wall."]  # use
 ## Whose it is
 
 {owners}
+
+These files are given, and no chapter builds them: {given}.
 """
 
 
@@ -102,14 +104,20 @@ def readme(name: str, found: Gathered, through: int, is_blank: bool) -> str:
     owners = "\n".join(["| File | Yours | The course's |", "|---|---|---|", *rows])
     if is_blank:
         owners = (
-            "The signatures, docstrings, constants and tests are the course's. Every body is yours "
-            "to write: each says which chapter explains it."
+            "The signatures, docstrings, constants and tests are the course's. The bodies are "
+            "yours to write: each says which chapter explains it."
         )
     *start, last = example.code.split("\n")
     code = "\n".join([*start, f"print({last})"])
     ready = "Once written, it can" if is_blank else "It can"
     return README.format(
-        name=name, through=through, ready=ready, can=example.can, code=code, owners=owners
+        name=name,
+        through=through,
+        ready=ready,
+        can=example.can,
+        code=code,
+        owners=owners,
+        given=", ".join(f"`{file}`" for file in given_files(through)),
     )
 
 

@@ -23,8 +23,9 @@ def test_split_before_spaces():
 def test_the_model_and_characters_that_it_lacks():
     vocab, merges = {"a": 0, "b": 1, "ab": 2, "?": 3}, [("a", "b")]
     assert BPE(vocab, merges, "?")("abxab") == ("ab", "?", "ab")
-    with TestCase().assertWarnsRegex(UserWarning, "'x'"):
-        assert BPE(vocab, merges)("axb") == ("ab",)
+    assert BPE(vocab, merges, drop_unknown=True)("axb") == ("ab",)
+    with TestCase().assertRaisesRegex(ValueError, "'x'"):
+        BPE(vocab, merges)("axb")
 
 
 def test_a_bpe_tokenizer():

@@ -1,7 +1,7 @@
 """Chapter 21: from a prompt to streamed text."""
 
 from minitok.core.byte_level import byte_level_tokenizer
-from minitok.core.talking import generate, new_text, until_stop
+from minitok.core.talking import generate, new_text, require_match, until_stop
 
 
 def test_new_text():
@@ -11,6 +11,10 @@ def test_new_text():
 
 def test_until_stop():
     assert "".join(until_stop(["a\n", "b\n", "Q", "c"], ["\nQ"])) == "a\nb"
+
+
+def test_require_match():
+    assert list(require_match(["1", "2"], "[0-9]+")) == ["1", "2"]
 
 
 def test_generate():

@@ -1,0 +1,116 @@
+"""With no option set, the core loses no text or file, and gives no other ids than a file's."""
+
+import json
+import os
+import pickle
+from random import Random
+
+import pytest
+import tokenizers as reference
+
+import minitok
+from minitok import core
+from minitok.core.bpe import BPE
+from minitok.core.cache import CachedBPE
+from minitok.core.current_models import LongTextBPE
+from minitok.course import texts
+from tests.support import packaged_file
+
+CORPUS = [texts.english()[:1500]]
+
+
+@pytest.mark.parametrize("encode", [core.Tokenizer.encode, core.offsets])
+def test_a_byte_with_no_token_is_named_as_it_was_typed_or_dropped_if_asked(encode):
+    tokenizer = core.load(packaged_file("SmolLM2"))
+    with pytest.raises(ValueError, match=r"no token for '\\x04' \(U\+0004\).*drop_unknown"):
+        encode(tokenizer, "a\x04b")
+    tokenizer.model.drop_unknown = True
+    theirs = reference.Tokenizer.from_file(str(packaged_file("SmolLM2")))
+    assert tokenizer.encode("a\x04b").ids == theirs.encode("a\x04b").ids
+
+
+@pytest.mark.parametrize("kind", [BPE, CachedBPE, LongTextBPE])
+@pytest.mark.parametrize("typed", ["É", "E\u0301", "Ａ"])
+def test_a_character_is_named_as_it_was_before_the_normalizer(kind, typed):
+    model = kind({"b": 0, "e": 1}, [])
+    plain = core.Tokenizer(core.Vocabulary(model.vocab), model=model)
+    plain.normalizer = core.cleaning.Normalizers([core.cleaning.nfkc, core.cleaning.lowercase])
+    tokenizer = pickle.loads(pickle.dumps(core.with_special_tokens(plain, ["<s>"])))
+    with pytest.raises(ValueError, match=f"no token for '{typed}'"):
+        tokenizer.encode(f"<s>B{typed}")
+    tokenizer.model.drop_unknown = True
+    assert tokenizer.encode(f"<s>B{typed}").tokens == ["<s>", "b"]
+
+
+def test_a_score_tokenizer_with_no_byte_tokens_drops_nothing():
+    with pytest.raises(ValueError, match="'é'"):
+        core.score_tokenizer({"▁": 0, "a": 1}, {}).encode("aé")
+
+
+@pytest.mark.parametrize("token", ["señor", "<é>", "Ġ!Ġ", "a ñ"])
+def test_an_added_token_is_decoded_whole(token, tmp_path):
+    text = f"é{token} 你"
+    added = core.with_special_tokens(core.train(CORPUS, 270), [token])
+    for tokenizer in (added, core.train(CORPUS, 270, [token])):
+        core.save(tokenizer, tmp_path / "t.json")
+        for each in (tokenizer, core.load(tmp_path / "t.json")):
+            ids = each.encode(text).ids
+            assert each.decode(ids) == "".join(core.decode_stream(each, ids)) == text
+
+
+def saved_with(folder, *tokens, ids=(256, 257)):
+    """A file with these added tokens, each a text and whether it is `normalized`."""
+    core.save(core.with_special_tokens(core.train([""], 256), ["<1>", "<2>"]), folder / "t.json")
+    content = json.loads((folder / "t.json").read_bytes())
+    for entry, token, token_id in zip(content["added_tokens"], tokens, ids, strict=True):
+        entry.update(content=token[0], normalized=token[1], id=token_id)
+    (folder / "t.json").write_text(json.dumps(content), "utf-8")
+    return folder / "t.json"
+
+
+def test_added_tokens_that_overlap_give_the_references_ids_or_are_refused(tmp_path):
+    random, refused = Random(0), 0
+    for _ in range(100):
+        words = random.sample(["ab", "bc", "abc", "ca", "cc", "bb", "abb"], 2)
+        path = saved_with(tmp_path, *((word, random.random() < 0.5) for word in words))
+        try:
+            ours, theirs = core.load(path), reference.Tokenizer.from_file(str(path))
+        except ValueError as error:
+            refused += "overlap" in str(error)
+            continue
+        for text in ["".join(random.choices("abc", k=8)) for _ in range(20)]:
+            assert ours.encode(text).ids == theirs.encode(text).ids
+    assert 5 < refused < 50
+
+
+def test_added_ids_that_the_reference_would_renumber_are_refused(tmp_path):
+    with pytest.raises(ValueError, match=r"'<b>' has id 300 in the file.*257"):
+        core.load(saved_with(tmp_path, ("<a>", False), ("<b>", False), ids=(256, 300)))
+
+
+@pytest.mark.parametrize(
+    "train", [core.bpe_tokenizer, core.fallback_tokenizer, core.wordpiece_tokenizer]
+)
+def test_the_offsets_of_tokens_that_do_not_spell_their_text_are_the_librarys(train, tmp_path):
+    core.save(tokenizer := train(CORPUS, 340), tmp_path / "t.json")
+    library, random = minitok.Tokenizer.from_file(tmp_path / "t.json"), Random(0)
+    parts = ["[", "]", "UNK", "#", "##", "a", "the", " ", "<", "0x41", ">", "é", "):"]
+    for text in ["".join(random.choices(parts, k=8)) for _ in range(200)]:
+        assert [span for _, span in core.offsets(tokenizer, text)] == library.encode(text).offsets
+
+
+def test_an_unknown_word_has_the_span_of_all_of_it():
+    tokenizer = core.wordpiece_tokenizer(["f ( x [ 0"], 20)
+    assert core.offsets(tokenizer, "f(x[0]):")[-1] == ("[UNK]", (5, 8))
+
+
+@pytest.mark.parametrize("save", [core.save, lambda each, path: each.vocabulary.save(path)])
+def test_a_save_that_fails_leaves_the_old_file(save, tmp_path, monkeypatch):
+    def disk_is_full(file):
+        raise OSError("No space left on device")
+
+    (tmp_path / "t.json").write_bytes(b"old")
+    monkeypatch.setattr(os, "fsync", disk_is_full)
+    with pytest.raises(OSError, match="No space"):
+        save(core.train(CORPUS, 260), tmp_path / "t.json")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
