@@ -217,9 +217,9 @@ def test_a_stop_between_two_notebooks_loses_no_answer(newer, monkeypatch, stop_a
             raise KeyboardInterrupt
         written.append(write_file(path, content))
 
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+    with monkeypatch.context() as patch:
         patch.setattr(update, "write_file", write_some)
-        main(["update"])
+        assert main(["update"]) == 130
     updated()
     assert passed(NEXT_EXERCISES, capsys) == {"hand_merges"}
     assert "".join(sources(NEXT_EXERCISES) + sources(EXERCISES)).count(STEPS) == 1

@@ -7,6 +7,7 @@ import io
 import json
 import lzma
 import math
+import random
 import tarfile
 import tracemalloc
 import zipfile
@@ -18,7 +19,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minitok import MinitokError, Tokenizer, models, pre_tokenizers, read_texts, trainers
-from minitok.corpus import json_records, lines
+from minitok.corpus import json_records, lines, read_corpus
+from minitok.corpus.reading import Reading
 from tests.support import byte_level
 
 LINES = ["café “low”\n", "\n", "你好\u2028there\x0c\n", "last"]
@@ -118,7 +120,7 @@ def test_folders_and_lists_go_in_order_and_say_what_they_leave_out(tmp_path, cap
 
 
 @pytest.mark.parametrize("pack", [None, zipped, tarred])
-def test_a_field_asks_for_records_and_not_for_what_lies_beside_them(pack, tmp_path, caplog):
+def test_a_field_leaves_out_only_what_describes_the_records(pack, tmp_path, caplog):
     def read(files):
         (folder := tmp_path / str(len(files))).mkdir()
         for name, data in {"all": pack(files)}.items() if pack else files.items():
@@ -129,9 +131,77 @@ def test_a_field_asks_for_records_and_not_for_what_lies_beside_them(pack, tmp_pa
     records = {"a.jsonl": b'{"t": "1"}', "b.csv": b"t\n2", "c.parquet": parquet(t=["3"])}
     assert read(beside | {"card.pdf": b"%PDF-1.7"} | records) == ["1", "2", "3"]
     assert read({"README.bz2": bz2.compress(LONG * 3)} | records) == ["1", "2", "3"]
-    assert "Left out 3 file(s) with no fields" in caplog.text
+    assert all(name in caplog.text for name in [*beside, "card.pdf"])
+    mixed = {"a.txt": b"0", "b.csv": b"t\n2", "license.py": b"3", "notice_7.txt": b"4"}
+    assert read(mixed | {"README_zh.md": b"# Data"}) == ["0", "2", "3", "4"]
     assert read(beside) == ["free", "# Data"]
     assert "is plain text, with no field 't'" in caplog.text
+
+
+def test_several_fields_are_all_read_and_each_must_exist(tmp_path):
+    saved(tmp_path, "a.jsonl", '{"b": "2", "a": "1", "c": "no"}\n{"b": "3"}')
+    saved(tmp_path, "b.csv", "b,c,A\n5,no,4\n6,no,\n")
+    saved(tmp_path, "c.parquet", parquet(a=["7", None], b=["8", "9"], c=["no", "no"]))
+    assert list(read_corpus([tmp_path], Reading(["a", "b"], None))) == list("123456789")
+    with pytest.raises(MinitokError, match="has the field 'typo'"):
+        list(read_corpus([tmp_path], Reading(["b", "typo"], None)))
+
+
+BINARY_FILES = {
+    "a.png": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+    "a.jpg": b"\xff\xd8\xff\xe0\0\x10JFIF\0\1",
+    "a.pyc": b"\xcb\r\r\n\0\0\0\0" + b"A long docstring. " * 500 + zipped({}),
+    "program": b"\x7fELF\2\1\1" + bytes(9),
+    "weights.bin": random.Random(0).randbytes(9_000).replace(b"\0", b""),
+    "a.pdf": b"%PDF-1.7\n",
+    "a.docx": zipped({"[Content_Types].xml": "<a/>"}),
+}
+
+
+@pytest.mark.parametrize("encoding", [None, "latin-1"])
+@pytest.mark.parametrize("pack", [None, zipped, tarred])
+def test_binary_files_in_a_folder_are_skipped_and_named(pack, encoding, tmp_path, caplog):
+    files = BINARY_FILES | {"b.py": b"text"}
+    for name, data in {"all": pack(files)}.items() if pack else files.items():
+        saved(tmp_path, name, data)
+    assert list(read_texts(tmp_path, encoding=encoding)) == ["text"]
+    assert all(name in caplog.text for name in BINARY_FILES)
+
+
+@pytest.mark.parametrize("field", [None, "text"])
+@pytest.mark.parametrize("name", ["b", "b.py", "b.txt"])
+@pytest.mark.parametrize(
+    "encoding", ["gb18030", "shift_jis", "utf-16-le", "utf-16-be", "utf-32-le"]
+)
+@pytest.mark.parametrize("text", ["今日、世界。", "Some words: 世界\n" * 9_000], ids=len)
+def test_text_in_another_encoding_is_never_skipped(text, encoding, name, field, tmp_path):
+    saved(tmp_path, "a.jsonl", '"a"')
+    saved(tmp_path, name, f"α {text}".encode(encoding))
+    with pytest.raises(MinitokError, match=f"{name}, line 1 .*encoding="):
+        list(read_texts(tmp_path, field))
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [("b.jsonl.zst", b"(\xb5/\xfd\0\0\1"), ("b.parquet", b"version https://git-lfs.github.com")],
+)
+def test_records_that_cannot_be_read_are_never_skipped(name, data, tmp_path):
+    saved(tmp_path, "a.jsonl", '"a"')
+    saved(tmp_path, name, data)
+    with pytest.raises(MinitokError, match=name):
+        list(read_texts(tmp_path, "text"))
+
+
+@pytest.mark.parametrize("unit", ["if a:\n    b\n\n", "word ", "字", "\n"])
+def test_a_huge_file_is_read_in_texts_of_bounded_length(unit, tmp_path, monkeypatch):
+    monkeypatch.setattr(lines, "LONGEST_TEXT", 5_000)
+    text = "a" + unit * (500_000 // len(unit))
+    path = saved(tmp_path, "a", text)
+    texts = list(read_corpus([path], Reading([], None, whole_files=True)))
+    assert "".join(texts) == text and max(map(len, texts)) <= 7_000
+    words = pre_tokenizers.ByteLevel(add_prefix_space=False).pre_tokenize_str
+    if len(unit) > 1:  # the split changes no word
+        assert sum(len(words(each)) for each in texts) == len(words(text))
 
 
 CELLS = ['café, "low"; or\tnot', "two\nlines", "你好", "007", "x" * 200_000]
@@ -170,30 +240,35 @@ FILLER = "".join(f"{'plain text ' * 3}\t{at}\n" for at in range(4_000))
 
 @pytest.mark.parametrize("filler", ["", FILLER], ids=["early", "late"])
 @pytest.mark.parametrize(
-    ("rows", "expected", "note"),
+    ("rows", "expected"),
     [
-        ('"Hi," she said\t1\n', ['"Hi," she said'], ""),
-        ('"Open\t1\nmiddle\t2\nclose"\t3\n', ['"Open', "middle", 'close"'], "part of the text"),
-        ('"Never closed\t1\nlast\t2\n', ['"Never closed', "last"], ""),
-        ('"Yes"\t1\nsay "no" now\t2\n', ['"Yes"', 'say "no" now'], "part of the text"),
-        ('"Yes"\t1\n', ["Yes"], "taken off"),
-        ('"two\nlines"\t1\n"a ""b"""\t2\n', ["two\nlines", 'a "b"'], ""),
-        ('"a ""b"" c"\t1\n"cut\t2\n', ['"a ""b"" c"', '"cut'], "part of the text"),
+        ('"Hi," she said\t1\n', ['"Hi," she said']),
+        ('"Never closed\t1\nlast\t2\n', ['"Never closed', "last"]),
+        ('"Yes"\t1\nsay "no" now\t2\n', ['"Yes"', 'say "no" now']),
+        ('"two\nlines"\t1\n"a ""b"""\t2\n', ["two\nlines", 'a "b"']),
+        ('"Yes"\t1\n"a ""b"""\t2\n', ["Yes", 'a "b"']),
+        ('Yes\t"1"\n', ["Yes"]),
+        ('"Yes"\t1\n', None),
+        ('"Open\t1\nmiddle\t2\nclose"\t3\n', None),
+        ('"a ""b"" c"\t1\n"cut\t2\n', None),
     ],
 )
-def test_the_whole_of_a_tsv_file_decides_on_its_quotes(
-    rows, expected, note, filler, tmp_path, caplog
-):
-    found = list(read_texts(saved(tmp_path, "a.tsv", f"text\tid\n{filler}{rows}"), "text"))
-    assert found[filler.count("\n") :] == expected
-    assert note in caplog.text if note else not caplog.text
+def test_the_whole_of_a_tsv_file_decides_on_its_quotes(rows, expected, filler, tmp_path):
+    texts = read_texts(saved(tmp_path, "a.tsv", f"text\tid\n{filler}{rows}"), "text")
+    if expected:
+        assert list(texts)[filler.count("\n") :] == expected
+    else:
+        with pytest.raises(MinitokError, match="may enclose cells, or be part of the text"):
+            list(texts)
 
 
-def test_a_tsv_file_of_one_column(tmp_path, caplog):
+def test_a_tsv_file_of_one_column_and_the_remedy_for_unclear_quotes(tmp_path):
     path = saved(tmp_path, "a.tsv", 'text\n"Hi," she said\n"Open\nclose"\n')
     assert list(read_texts(path, "text")) == ['"Hi," she said', '"Open', 'close"']
-    assert list(read_texts(saved(tmp_path, "b.tsv", 'text\n"a\nb"\n'), "text")) == ["a\nb"]
-    assert "b.tsv, as on line 2, can be read in two ways" in caplog.text
+    with pytest.raises(MinitokError, match=r"b\.tsv, line 2: .*end in \.csv"):
+        list(read_texts(saved(tmp_path, "b.tsv", 'text\n"a\nb"\n'), "text"))
+    assert list(read_texts(saved(tmp_path, "b.csv", 'text\tid\n"a"\t1\n'), "text")) == ["a"]
+    assert list(read_texts(saved(tmp_path, "c.tsv", '"text"\t"id"\n"a"\t1\n'), "text")) == ["a"]
 
 
 LONG = "".join(f"line {number * 7919 % 10007}\n" for number in range(50_000)).encode()

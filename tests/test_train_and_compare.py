@@ -1,15 +1,17 @@
 """`minitok train` and `minitok compare`."""
 
 import json
+from pathlib import Path
 
 import pytest
 
-from minitok import Tokenizer, core, read_texts
+from minitok import MinitokError, PreTrainedTokenizer, Tokenizer, core, read_texts
 from minitok.core.byte_level import to_bytes
 from minitok.core.judging import is_held_out, kind_of
 from minitok.course import quiet_transformers, texts
 from minitok.course.command_line import main
 from minitok.course.commands.train import SPECIAL_TOKENS
+from minitok.course.judging.corpus import Corpus
 from tests.support import HARD_TEXTS, byte_level
 from tests.test_other_formats import table, trained
 
@@ -70,6 +72,8 @@ def test_transformers_loads_what_train_writes(corpus):
         (["train", "gbk.txt", "--output", "gbk.txt"], "nothing is overwritten"),
         (["compare", "gbk.txt", "--tokenizers", "a.json"], "no file a.json"),
         (["compare", "gbk.txt", "--tokenizers", "."], "holds no tokenizer"),
+        (["train", "corpus.jsonl", "--output", "new"], "give --plain"),
+        (["train", "corpus.jsonl", "--field=body", "--field=bdy", "--output=new"], "field 'bdy'"),
     ],
 )
 def test_bad_input_is_named_and_changes_no_file(arguments, message, corpus, tmp_path, capsys):
@@ -79,7 +83,7 @@ def test_bad_input_is_named_and_changes_no_file(arguments, message, corpus, tmp_
     assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == before
 
 
-def test_compare_takes_each_kind_of_file_and_shows_what_is_lost(corpus, tmp_path, capsys, caplog):
+def test_compare_takes_each_kind_of_file_and_shows_what_is_lost(corpus, tmp_path, capsys):
     tokenizer = byte_level([texts.english()], special_tokens=[])
     ids = [tokenizer.encode(text).ids for text in read_texts(corpus[0], "body") if text.strip()]
     expected = sum(len(line.encode()) for line in LINES if line.strip()) / sum(map(len, ids))
@@ -91,14 +95,116 @@ def test_compare_takes_each_kind_of_file_and_shows_what_is_lost(corpus, tmp_path
     (tmp_path / "ranks").write_text(table(ranks), "utf-8")
     (tmp_path / "vocab.txt").write_text("[UNK]\nthe\n.\n", "utf-8")
     names = ["a.json", "pair", "ranks", trained(tmp_path).name, "vocab.txt"]
-    pattern = core.byte_level.GPT2_WORD.pattern
-    assert main(["compare", *corpus, "--pattern", pattern, "--tokenizers", *names]) == 0
+    stages = ["--pattern", "gpt2", "--bert", "uncased"]
+    assert main(["compare", *corpus, *stages, *(f"--tokenizers={name}" for name in names)]) == 0
     printed = capsys.readouterr().out
     assert row(printed, "vocabulary size") == ["400", "400", "400", "600", "3"]
     assert row(printed, "all")[:3] == [f"{expected:.2f}"] * 3
     for title in ("texts that do not", "unknown tokens"):
         assert [cell == "none" for cell in row(printed, title)] == [True, True, True, False, False]
     assert "vocab.txt turns" in printed and "a.json turns" not in printed
-    assert "GPT-2's way" in caplog.text and "uncased BERT's" in caplog.text
-    assert "GPT-4" not in caplog.text
-    assert main(["compare", *corpus, "--tokenizers", "ranks"]) == 0 and "GPT-4's" in caplog.text
+    for name, remedy in [("ranks", "--pattern"), ("pair", "--pattern"), ("vocab.txt", "--bert")]:
+        assert main(["compare", *corpus, "--tokenizers", name]) == 1
+        assert remedy in capsys.readouterr().err
+    assert main(["compare", *corpus, "--pattern", "o200k_base", "--tokenizers", "ranks"]) == 1
+
+
+def test_every_field_and_every_plain_file_is_trained_on(tmp_path):
+    (folder := tmp_path / "data").mkdir()
+    (folder / "stray.csv").write_text("a,b\n" + "apple,berry\n" * 9, "utf-8")
+    (folder / "story.txt").write_text("cherry", "utf-8")
+    (folder / "README.md").write_text("damson", "utf-8")
+    output = tmp_path / "out"
+    assert main(["train", str(folder), "--field=a", "--field=b", f"--output={output}"]) == 0
+    learned = Tokenizer.from_pretrained(output).get_vocab()
+    assert {"apple", "berry", "cherry"} <= learned.keys() and "damson" not in learned
+
+
+@pytest.mark.parametrize("option", ["--output", "--encoding", "--vocab-size"])
+def test_a_second_value_never_replaces_the_first(option, corpus, capsys):
+    with pytest.raises(SystemExit):
+        main(["train", *corpus, option, "300", option, "400"])
+    assert f"{option} is given twice" in capsys.readouterr().err
+
+
+def program(number):
+    return f"def f{number}(x):\n    if x:\n        return {number}\n    return x\n\n\n"
+
+
+@pytest.mark.parametrize(("files", "functions"), [(1, 40), (3, 200), (1, 5_000), (250, 2)])
+def test_source_files_are_learned_and_measured_whole(files, functions, tmp_path, capsys):
+    (folder := tmp_path / "code").mkdir()
+    sources = ["".join(program(1000 * at + n) for n in range(functions)) for at in range(files)]
+    for at, source in enumerate(sources):
+        (folder / f"{at}.py").write_text(source, "utf-8")
+    output = str(tmp_path / "out")
+    assert main(["train", str(folder), "--output", output]) == 0
+    report = capsys.readouterr().out
+    tokenizer = Tokenizer.from_pretrained(output)
+    assert tokenizer.encode(":\n        return").tokens == [":", "Ċ" + "Ġ" * 7, "Ġreturn"]
+    assert main(["compare", str(folder), "--held-out", "--tokenizers", output]) == 0
+    assert row(capsys.readouterr().out, "all") == row(report, "all")
+    assert main(["compare", str(folder), "--tokenizers", output]) == 0
+    expected = core.measures.bytes_per_token(sources, lambda text: tokenizer.encode(text).ids)
+    assert row(capsys.readouterr().out, "all") == [f"{expected:.2f}"]
+
+
+def test_plain_reads_a_projects_json_as_text(tmp_path):
+    (tmp_path / "package.json").write_text(text := '{"name": "a"}\n', "utf-8")
+    assert list(Corpus([tmp_path], [], None, all_plain=True).texts()) == [text]
+
+
+def test_ctrl_c_while_saving_ends_with_one_line_and_no_output(corpus, monkeypatch, capsys):
+    def save_half(tokenizer, folder):
+        (folder / "tokenizer.json").write_text("{}", "utf-8")
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(PreTrainedTokenizer, "save_pretrained", save_half)
+    assert main(["train", *corpus, "--output", "mine", "--vocab-size", "300"]) == 130
+    assert capsys.readouterr().err.strip() == "Stopped before it had finished."
+    assert list(Path("mine").iterdir()) == []
+
+
+def said(content, role="assistant", **more):
+    return [{"role": "user", "content": "Hi"}, {"role": role, "content": content, **more}]
+
+
+PARTS = [{"type": "text", "text": " One\n"}, {"type": "text", "text": "two "}]
+CALLS = [{"type": "function", "function": {"name": "add", "arguments": {}}}]
+REFUSED = [
+    (said(None), "must be a string"),
+    (said(7), "must be a string"),
+    (said(PARTS[0]), "must be a string"),
+    ([{"role": "user"}], "must be a string"),
+    (said([*PARTS, {"type": "image", "url": "a.png"}]), "Each part"),
+    (said([{"type": "text", "text": None}]), "Each part"),
+    (said(["bare"]), "Each part"),
+    (said("", tool_calls=CALLS), "tool_calls"),
+    (said(None, tool_calls=CALLS), "tool_calls"),
+    (said("a", reasoning_content="b"), "reasoning_content"),
+    (said("a", role="gpt"), "role gpt"),
+    (said("a", role="human"), "role human"),
+]
+
+
+@pytest.mark.parametrize("library", ["ours", pytest.param("theirs", marks=pytest.mark.slow)])
+def test_the_template_renders_a_chat_properly_or_refuses_it(library, corpus):
+    main(["train", *corpus, "--output", "mine", "--vocab-size", "300"])
+    if library == "ours":
+        tokenizer, refusal = PreTrainedTokenizer.from_pretrained("mine"), MinitokError
+    else:
+        tokenizer = quiet_transformers().AutoTokenizer.from_pretrained("mine")
+        refusal = pytest.importorskip("jinja2").TemplateError
+    render, ours = tokenizer.apply_chat_template, core.load("mine/tokenizer.json")
+    assert render(said(PARTS, tool_calls=[]), tokenize=False, add_generation_prompt=True) == (
+        "<|im_start|>user\nHi<|im_end|>\n<|im_start|>assistant\n One\ntwo <|im_end|>\n"
+        "<|im_start|>assistant\n"
+    )
+    for chat in [said(PARTS), said(""), said("4", "tool") + said(PARTS, "system") + said("a")]:
+        result = render(chat, return_dict=True, return_assistant_tokens_mask=True)
+        assert (result["input_ids"], result["assistant_masks"]) == core.encode_chat(ours, chat)
+    for chat, cause in REFUSED:
+        with pytest.raises(refusal, match=cause):
+            render(chat)
+    with pytest.raises(refusal, match="no place for tools"):
+        render(said("a"), tools=CALLS)

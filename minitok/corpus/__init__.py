@@ -1,19 +1,27 @@
 """Reading a corpus as a stream of strings, from files as people really save them."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from minitok.corpus.binary import is_binary, report_skipped
 from minitok.corpus.files import DAMAGE, Source, damaged, sources, warn_once
 from minitok.corpus.json_records import is_json, json_texts
-from minitok.corpus.lines import Numbered, read_lines, start_of
+from minitok.corpus.lines import Numbered, read_lines, read_whole, start_of
+from minitok.corpus.reading import Reading
 from minitok.corpus.tables import csv_texts, is_csv, is_parquet, parquet_texts
 from minitok.errors import MinitokError
 from minitok.shared.arguments import require_many, require_text
 from minitok.shared.json_files import FilePath, as_path
 from minitok.shared.text_bytes import require_encoding
 
-ARCHIVE_ENDINGS = ("", ".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
+# The files that describe a data set, such as README.md, README_zh.md or LICENSE-MIT.
+DESCRIPTION = re.compile(
+    r"(readme([._-][a-z]{2})?|licen[cs]e(-[a-z]+)?|copying|notice|citation)"
+    r"(\.(md|txt|rst|cff|bib))?(\.(gz|bz2|xz))?",
+    re.IGNORECASE,
+)
 
 
 def read_texts(
@@ -21,53 +29,63 @@ def read_texts(
 ) -> Iterator[str]:
     """The lines of text files, or the `field` of each record of JSON, CSV, TSV or Parquet files.
 
-    `path` is a file, an archive, a folder, or a list of these. `encoding` is for files that are
-    neither UTF-8 nor marked as UTF-16.
+    `path` is a file, an archive, a folder, or a list of these. `encoding` is that of every file
+    that has no byte-order mark, and is UTF-8 by default.
     """
     is_one = isinstance(path, str | os.PathLike)
     paths = [as_path(each) for each in ([path] if is_one else require_many(path, "The paths"))]  # type: ignore[arg-type]
-    if field is not None:
-        require_text(field, "field")
+    fields = [] if field is None else [require_text(field, "field")]
     require_encoding(encoding)
-    files = (file for path in paths for file in chosen(path, field, encoding))
-    return texts_of(files, ", ".join(map(str, paths[:3])) or "An empty list")
+    return read_corpus(paths, Reading(fields, encoding))
 
 
-def records_in(source: Source, field: str | None, encoding: str | None) -> Numbered | None:
+def read_corpus(paths: list[Path], reading: Reading) -> Iterator[str]:
+    require_encoding(reading.encoding)
+    place = ", ".join(map(str, paths[:3])) or "An empty list"
+    yield from texts_of((file for path in paths for file in chosen(path, reading)), place)
+    reading.require_all_found(place)
+
+
+def records_in(source: Source, reading: Reading) -> Numbered | None:
     """The texts of a file that has fields, or None for any other file."""
     if is_parquet(source):
-        return parquet_texts(source, field)
-    start = start_of(source, encoding)
-    if "\0" in start and source.ending in ARCHIVE_ENDINGS:
-        return read_lines(source, encoding)  # which refuses it: a damaged archive is never left out
-    if is_json(source.ending, start, field):
-        return json_texts(source, field, encoding)
-    return csv_texts(source, field, encoding) if is_csv(source.ending, start, field) else None
+        return parquet_texts(source, reading)
+    if reading.all_plain:
+        return None
+    start = start_of(source, reading.encoding)
+    if is_json(source.ending, start, reading.fields):
+        return json_texts(source, reading)
+    return csv_texts(source, reading) if is_csv(source.ending, start, reading.fields) else None
 
 
-def chosen(path: Path, field: str | None, encoding: str | None) -> Iterator[tuple[str, Numbered]]:
+def chosen(path: Path, reading: Reading) -> Iterator[tuple[str, Numbered]]:
     """The name and the texts of each file under the path.
 
-    If a `field` is given and some files have records, plain files such as a README are left out.
+    A folder's binary files are skipped, and so is a README or the like beside records.
     """
-    plain_files = []
+    read_plain = read_whole if reading.whole_files else read_lines
+    binary_files, descriptions = [], []
     has_records = False
     for source in sources(path):
-        if records := records_in(source, field, encoding):
+        is_inside = source.name != str(path)  # a file that is given by name is never skipped
+        if is_inside and not is_parquet(source) and is_binary(source):
+            binary_files.append((source.ending, source.name))
+        elif records := records_in(source, reading):
             has_records = True
             yield source.name, records
-        elif field is None:
-            yield source.name, read_lines(source, encoding)
+        elif is_inside and reading.fields and DESCRIPTION.fullmatch(Path(source.name).name):
+            descriptions.append(source.name)
         else:
-            plain_files.append(source.name)
-            if source.name == str(path):  # it is alone, and may be a pipe that opens only once
-                yield source.name, read_lines(source, encoding)
-    if plain_files and has_records:
-        warn_once(f"Left out {len(plain_files)} file(s) with no fields, such as {plain_files[0]}.")
-    elif plain_files:
-        warn_once(f"{path} is plain text, with no field {field!r}: each line is a text.")
-        if plain_files != [str(path)]:
-            yield from chosen(path, None, encoding)
+            yield source.name, read_plain(source, reading.encoding)
+    report_skipped(binary_files)
+    if reading.fields and not has_records:
+        warn_once(f"{path} is plain text, with no field {reading.fields[0]!r}. All of it is read.")
+    if descriptions and has_records:
+        warn_once(f"Left out what describes the records: {', '.join(descriptions)}.")
+    elif descriptions:
+        for source in sources(path):
+            if source.name in descriptions:
+                yield source.name, read_plain(source, reading.encoding)
 
 
 def texts_of(found: Iterable[tuple[str, Numbered]], place: str) -> Iterator[str]:

@@ -113,16 +113,22 @@ def opened(stream: io.BufferedReader, name: str, file_name: str, depth: int) -> 
         yield from tar_members(
             stream if stream.seekable() else io.BytesIO(stream.read()), name, depth
         )
-    elif depth == 0 and stream.seekable() and zipfile.is_zipfile(name):
+    elif depth == 0 and stream.seekable() and head.startswith(b"PK") and is_zip_of_files(name):
         yield from zip_members(name)
     else:
         yield Source(name, ending, head, stream, is_packed=depth > 0)
 
 
+def is_zip_of_files(name: str) -> bool:
+    """A Word file or a spreadsheet is a zip too, but its parts are no texts."""
+    if not zipfile.is_zipfile(name):
+        return False
+    with zipfile.ZipFile(name) as archive:
+        return {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist())
+
+
 def zip_members(name: str) -> Iterator[Source]:
     with zipfile.ZipFile(name) as archive:
-        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-            raise MinitokError(f"{name} is a Word file or a spreadsheet. Save it as text or CSV.")
         files = [entry for entry in archive.infolist() if not entry.is_dir()]
         wanted = set(without_clutter([entry.filename for entry in files], name))
         for entry in sorted(files, key=lambda entry: entry.filename.split("/")):

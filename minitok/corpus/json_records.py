@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from minitok.corpus.files import Source
-from minitok.corpus.lines import Numbered, no_such_field, read_parts, require_short
+from minitok.corpus.lines import Numbered, read_parts, require_short
+from minitok.corpus.reading import Reading
 from minitok.errors import MinitokError
 from minitok.shared.arguments import describe, require_text
 
@@ -17,10 +18,10 @@ NOT_BLANK = re.compile(r"[^\s\ufeff]")  # files that were joined have a byte-ord
 DECODER = json.JSONDecoder()
 
 
-def is_json(ending: str, start: str, field: str | None) -> bool:
+def is_json(ending: str, start: str, fields: list[str]) -> bool:
     if ending in (".json", ".jsonl", ".ndjson"):
         return True
-    return bool(LIKE_JSON.match(start)) and (field is not None or ending != ".txt")
+    return bool(LIKE_JSON.match(start)) and (bool(fields) or ending != ".txt")
 
 
 class Window:
@@ -100,16 +101,19 @@ def records(window: Window) -> Iterator[tuple[int, Any]]:
             raise window.malformed("Expecting ',' or ']'")
 
 
-def json_texts(source: Source, field: str | None, encoding: str | None) -> Numbered:
-    for number, record in records(Window(read_parts(source, encoding, CHUNK), source.name)):
+def json_texts(source: Source, reading: Reading) -> Numbered:
+    window = Window(read_parts(source, reading.encoding, CHUNK), source.name)
+    for number, record in records(window):
         place = f"{source.name}, line {number}"
+        texts = [record]
         if isinstance(record, dict):
-            if field not in record:
-                raise no_such_field(f"{place}: this record", field, list(record))
-            record = record[field]
-        if not isinstance(record, str):
-            raise MinitokError(
-                f"{place}: the text is {describe(record)}, not a string. Fix or remove the "
-                "record, or pick the strings out yourself and pass them to train_from_iterator."
-            )
-        yield number, require_text(require_short(record, source.name, number), f"{place}: the text")
+            fields = reading.fields_among(list(record), f"{place}: this record")
+            texts = [record[field] for field in fields]
+        for text in texts:
+            if not isinstance(text, str):
+                raise MinitokError(
+                    f"{place}: the text is {describe(text)}, not a string. Fix or remove the "
+                    "record, or pick the strings out yourself and pass them to train_from_iterator."
+                )
+            require_short(text, source.name, number)
+            yield number, require_text(text, f"{place}: the text")

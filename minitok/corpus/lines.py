@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from minitok.corpus.files import Source
+from minitok.corpus.passages import passages
 from minitok.errors import MinitokError
 from minitok.shared.text_bytes import decode, lines_before, open_text
 
 LONGEST_RECORD = 50_000_000  # characters; the longest novels have a fifth of that
+LONGEST_TEXT = 100_000  # characters of a whole file; a longer one is split, to bound memory
 NOT_PLAIN = {  # these can be valid UTF-8, so decoding does not refuse them
     b"%PDF-": "a PDF. Export its text to a .txt file.",
     b"{\\rtf": "rich text. Save it as plain text.",
@@ -50,12 +52,13 @@ def not_text(place: str, encoding: str, has_zero: bool) -> MinitokError:
         return MinitokError(
             f"{place} is not valid {encoding}, and has a zero byte. If it is UTF-16, give "
             "encoding='utf-16'. If it is a Word file or a spreadsheet, save it as text or CSV. "
-            "An archive may be cut short or damaged, or be a zip inside an archive: get it again, "
-            "or unpack it. Otherwise leave it out."
+            "An archive may be cut short or damaged, be of a kind that is not read, or be a zip "
+            "inside an archive: get it again, or unpack it. Otherwise leave it out."
         )
     return MinitokError(
         f"{place} is not valid {encoding}. Give its encoding, such as encoding='gb18030' for "
-        "Chinese or encoding='cp1252' for Windows-1252. Or it may be truncated, or not be text."
+        "Chinese or encoding='cp1252' for Windows-1252. That applies to all the files, so if "
+        "others are UTF-8, convert this one instead. Or it may be truncated, or not be text."
     )
 
 
@@ -74,8 +77,10 @@ def read_lines(source: Source, given: str | None) -> Numbered:
         yield number, require_short(line, source.name, number)
 
 
-def no_such_field(place: str, field: str | None, names: list[str]) -> MinitokError:
-    problem = "has fields" if field is None else f"has no field {field!r}"
-    return MinitokError(
-        f"{place} {problem}. Say which holds the text, with field= and one of {names[:30]}."
-    )
+def read_whole(source: Source, given: str | None) -> Numbered:
+    """The file as one text, or as several if it is long. Each has the number of its last line."""
+    parts = (part for _, part in read_parts(source, given, LONGEST_TEXT))
+    number = 1
+    for text in passages(parts, LONGEST_TEXT):
+        number += text.count("\n")
+        yield number, text

@@ -1,4 +1,4 @@
-"""One column of a table: CSV and TSV as spreadsheets save them, and Parquet."""
+"""The wanted columns of a table: CSV and TSV as spreadsheets save them, and Parquet."""
 
 import csv
 import io
@@ -9,7 +9,8 @@ from typing import Any
 
 from minitok.corpus import lines
 from minitok.corpus.files import Source, damaged
-from minitok.corpus.lines import Numbered, no_such_field, read_lines, start_of
+from minitok.corpus.lines import Numbered, read_lines, start_of
+from minitok.corpus.reading import Reading
 from minitok.corpus.tsv_quotes import quoting_of
 from minitok.errors import MinitokError
 from minitok.shared.optional import needs
@@ -30,33 +31,41 @@ def header_rows(start: str, depth: int) -> list[tuple[str, list[str]]]:
     return sorted(rows, key=lambda each: -len(each[1]))
 
 
-def is_csv(ending: str, start: str, field: str | None) -> bool:
+def is_csv(ending: str, start: str, fields: list[str]) -> bool:
     """Whether the file is a table. Excel's "Unicode Text" is one, with tabs, but ends in .txt."""
     names = start.partition("\n")[0].split("\t")
-    return ending in (".csv", ".tsv") or (len(names) > 1 and field in names)
+    return ending in (".csv", ".tsv") or (len(names) > 1 and not set(fields).isdisjoint(names))
 
 
-def columns_named(row: list[str], field: str | None) -> list[int]:
+def columns_named(row: list[str], field: str) -> list[int]:
     """The columns named `field`. Spaces are ignored, and so is case if no name matches exactly."""
-    names = {at: cell.strip(' "') for at, cell in enumerate(row) if field}
+    names = {at: cell.strip(' "') for at, cell in enumerate(row)}
     exact = [at for at, name in names.items() if name == field]
-    return exact or [at for at, name in names.items() if name.lower() == str(field).lower()]
+    return exact or [at for at, name in names.items() if name.lower() == field.lower()]
 
 
-def csv_texts(source: Source, field: str | None, encoding: str | None) -> Numbered:
+def wanted_columns(row: list[str], fields: list[str]) -> list[int]:
+    return [at for field in fields for at in columns_named(row, field)]
+
+
+def csv_texts(source: Source, reading: Reading) -> Numbered:
     csv.field_size_limit(max(csv.field_size_limit(), lines.LONGEST_RECORD))
-    start = start_of(source, encoding)
-    file = (line for _, line in read_lines(source, encoding))
+    fields = reading.fields
+    start = start_of(source, reading.encoding)
+    file = (line for _, line in read_lines(source, reading.encoding))
     first_rows = header_rows(start, TITLE_ROWS)
-    headers = [(delimiter, row) for delimiter, row in first_rows if columns_named(row, field)]
+    headers = [(delimiter, row) for delimiter, row in first_rows if wanted_columns(row, fields)]
     if not headers:
         if not any(map(str.strip, file)):  # this also names an encoding that is wrong
             return
         _, names = header_rows(start, 1)[0]
-        raise no_such_field(source.name, field, names)
+        raise reading.no_such_field(source.name, names)
     delimiter, names = headers[0]
-    if len(columns_named(names, field)) > 1:
-        raise MinitokError(f"{source.name} has two columns named {field!r}. Rename one.")
+    for field in fields:
+        if len(columns_named(names, field)) > 1:
+            raise MinitokError(f"{source.name} has two columns named {field!r}. Rename one.")
+        if columns_named(names, field):
+            reading.found_fields.add(field)
     has_tabs = delimiter == "\t" if len(names) > 1 else source.ending == ".tsv"
     read_rows = partial(
         csv.reader,
@@ -65,33 +74,34 @@ def csv_texts(source: Source, field: str | None, encoding: str | None) -> Number
         strict=True,
     )
     if not has_tabs:
-        yield from column_texts(read_rows(file), names, field, source.name)
+        yield from column_texts(read_rows(file), names, fields, source.name)
         return
     # The whole file decides what its quotation marks mean, and a stream cannot be read twice.
     with SpooledTemporaryFile(LARGEST_IN_MEMORY, "w+", encoding="utf-8", newline="\n") as copy:
         for line in file:
             copy.write(line)
-        quoting = quoting_of(copy, read_rows, len(names), source.name)
+        quoting = quoting_of(copy, read_rows, len(names), wanted_columns(names, fields), source)
         copy.seek(0)
-        yield from column_texts(read_rows(copy, quoting=quoting), names, field, source.name)
+        yield from column_texts(read_rows(copy, quoting=quoting), names, fields, source.name)
 
 
-def column_texts(rows: Any, names: list[str], field: str | None, file_name: str) -> Numbered:
-    """One column of what a `csv.reader` gives. `names` is its header."""
-    (column,) = columns_named(names, field)
+def column_texts(rows: Any, names: list[str], fields: list[str], file_name: str) -> Numbered:
+    """The wanted cells of what a `csv.reader` gives. `names` is its header."""
+    columns = wanted_columns(names, fields)
     try:
         # This reads past any title rows, and past the header.
-        names = next((row for row in rows if columns_named(row, field) == [column]), names)
+        names = next((row for row in rows if wanted_columns(row, fields) == columns), names)
         for row in rows:
-            if any(row[len(names) :]) or (len(row) <= column and "".join(row).strip()):
+            if any(row[len(names) :]) or (len(row) <= max(columns) and "".join(row).strip()):
                 raise csv.Error(f"it has {len(row)} cells, and the header {len(names)}")
             is_header = row == names and len(names) > 1  # joined files have one each
-            if column < len(row) and row[column] and not is_header:
-                yield rows.line_num, row[column]
+            for column in columns:
+                if column < len(row) and row[column] and not is_header:
+                    yield rows.line_num, row[column]
     except csv.Error as error:
         raise MinitokError(
             f"{file_name}, line {rows.line_num}: this is not a whole row ({error}). It may be "
-            "cut short, or lack its quotation marks. Mend it, or save the table again."
+            "cut short, or lack its quotation marks. Fix it, or save the table again."
         ) from None
 
 
@@ -99,23 +109,24 @@ def is_parquet(source: Source) -> bool:
     return source.head.startswith(b"PAR1\x15")
 
 
-def parquet_texts(source: Source, field: str | None) -> Numbered:
+def parquet_texts(source: Source, reading: Reading) -> Numbered:
     arrow, parquet = needs("pyarrow"), needs("pyarrow.parquet")
     try:
         table = parquet.ParquetFile(
             io.BytesIO(source.stream.read()) if source.is_packed else source.stream
         )
-        if field not in table.schema_arrow.names:
-            raise no_such_field(source.name, field, table.schema_arrow.names)
-        batches = table.iter_batches(1_000, columns=[field], use_threads=False)
-        cells = (cell for batch in batches for cell in batch[0].to_pylist())
-        for number, cell in enumerate(cells, start=1):
-            if isinstance(cell, str):
-                yield number, cell
-            elif cell is not None:
-                raise MinitokError(
-                    f"{source.name}: {field!r} holds {type(cell).__name__}, not text. Name another "
-                    "field, or pick the strings out yourself and pass them to train_from_iterator."
-                )
+        fields = reading.fields_among(table.schema_arrow.names, source.name)
+        batches = table.iter_batches(1_000, columns=fields, use_threads=False)
+        rows = (row for batch in batches for row in batch.to_pylist())
+        for number, row in enumerate(rows, start=1):
+            for field, cell in row.items():
+                if isinstance(cell, str):
+                    yield number, cell
+                elif cell is not None:
+                    raise MinitokError(
+                        f"{source.name}: {field!r} holds {type(cell).__name__}, not text. Name "
+                        "another field, or pick the strings out yourself and pass them to "
+                        "train_from_iterator."
+                    )
     except arrow.ArrowException as error:
         raise damaged(source.name, error) from error

@@ -4,11 +4,13 @@ Spreadsheets put them around a cell, as in CSV. Most other programs leave them a
 """
 
 import csv
+import hashlib
 import re
 from collections.abc import Callable, Iterator
 from typing import IO, Any
 
-from minitok.corpus.files import warn_once
+from minitok.corpus.files import Source
+from minitok.errors import MinitokError
 
 OPENS_A_CELL = re.compile(r'(?:^|\t) *"')
 # A mark inside a cell: one that is doubled, as a spreadsheet writes it, and one that is not.
@@ -16,9 +18,10 @@ DOUBLED_INSIDE = re.compile(r'(?:^|\t)"[^\t]*""[^\t]*"(?:\t|$)')
 LONE_INSIDE = re.compile(r'[^\t" ] *"[^\t"\n]')
 
 
-def count_misfits(rows: Iterator[list[str]], width: int) -> int:
-    """How many rows of a `csv.reader` are malformed, or not as wide as the header."""
+def fitted(rows: Iterator[list[str]], width: int, columns: list[int]) -> tuple[int, bytes]:
+    """How many rows are malformed or not as wide as the header, and a hash of the columns."""
     misfits = 0
+    cells = hashlib.sha256()
     while True:
         try:
             row = next(rows, None)
@@ -26,45 +29,42 @@ def count_misfits(rows: Iterator[list[str]], width: int) -> int:
             misfits += 1
             continue
         if row is None:
-            return misfits
+            return misfits, cells.digest()
         if row and len(row) != width:
             misfits += 1
+        cells.update(ascii([row[at] for at in columns if at < len(row)]).encode())
 
 
-def quoting_of(file: IO[str], read_rows: Callable[..., Any], width: int, name: str) -> Any:
-    """The `quoting` under which more of the file's rows fit its header. A guess is logged."""
+def quoting_of(
+    file: IO[str], read_rows: Callable[..., Any], width: int, columns: list[int], source: Source
+) -> Any:
+    """The `quoting` that the file shows it was written with. If it does not show that, raise."""
 
     def first_line_with(pattern: re.Pattern[str]) -> int | None:
         file.seek(0)
         return next((at for at, line in enumerate(file, start=1) if pattern.search(line)), None)
 
-    def misfits(quoting: int) -> int:
+    def read_with(quoting: int) -> tuple[int, bytes]:
         file.seek(0)
-        return count_misfits(read_rows(file, quoting=quoting), width)
-
-    def joins_lines() -> bool:
-        file.seek(0)
-        rows = read_rows(file)
-        try:
-            return any("\n" in cell for row in rows for cell in row)
-        except csv.Error:
-            return True
+        return fitted(read_rows(file, quoting=quoting), width, columns)
 
     line = first_line_with(OPENS_A_CELL)
-    if line is None:  # so the two readings are the same
+    if line is None:
         return csv.QUOTE_NONE
-    as_text, as_quoting = misfits(csv.QUOTE_NONE), misfits(csv.QUOTE_MINIMAL)
-    if as_text == as_quoting:
-        # Lines that each have all their tabs are rows, and not the parts of one long cell.
-        is_text = bool(first_line_with(LONE_INSIDE)) or (width > 1 and joins_lines())
-        is_guess = True
-    else:
-        is_text = as_text < as_quoting
-        is_guess = is_text and bool(first_line_with(DOUBLED_INSIDE))
-    if is_guess:
-        meaning = "as part of the text" if is_text else "as enclosing cells, and are taken off"
-        warn_once(
-            f"The quotation marks in {name}, as on line {line}, can be read in two ways. They are "
-            f"read {meaning}. If that is wrong, save the table as CSV or JSON Lines."
-        )
-    return csv.QUOTE_NONE if is_text else csv.QUOTE_MINIMAL
+    text_misfits, text_cells = read_with(csv.QUOTE_NONE)
+    quoted_misfits, quoted_cells = read_with(csv.QUOTE_MINIMAL)
+    if quoted_misfits < text_misfits:
+        return csv.QUOTE_MINIMAL
+    if text_misfits == quoted_misfits and text_cells == quoted_cells:
+        return csv.QUOTE_MINIMAL
+    looks_like_text = text_misfits < quoted_misfits or bool(first_line_with(LONE_INSIDE))
+    looks_quoted = line == 1 or bool(first_line_with(DOUBLED_INSIDE))  # line 1 is the header
+    if looks_like_text != looks_quoted:
+        return csv.QUOTE_NONE if looks_like_text else csv.QUOTE_MINIMAL
+    if source.ending == ".csv":
+        return csv.QUOTE_MINIMAL
+    raise MinitokError(
+        f"{source.name}, line {line}: the quotation marks may enclose cells, or be part of the "
+        "text. If they enclose cells, as a spreadsheet's do, rename the file to end in .csv. If "
+        "they are text, save the table as CSV or JSON Lines."
+    )

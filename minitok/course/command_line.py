@@ -20,6 +20,7 @@ from minitok.course.commands import (
 )
 from minitok.course.grading.learners import RULES, read_rule
 from minitok.course.judging.corpus import Corpus
+from minitok.course.judging.loading import Stages
 from minitok.course.notebooks.folders import find_course, in_course
 from minitok.course.translation.language import LANGUAGES
 from minitok.course.workspace.choice import read_chapters, read_exercises
@@ -33,20 +34,42 @@ def seconds(text: str) -> float:
     return float(text)
 
 
+class StoreOnce(argparse.Action):
+    """Refuses an option's second value, with which argparse would silently replace the first."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: object,
+        option_string: str | None = None,
+    ) -> None:
+        given = vars(namespace).setdefault("given", {})
+        if given.setdefault(self.dest, values) != values:
+            parser.error(f"{option_string} is given twice, but takes one value")
+        setattr(namespace, self.dest, values)
+
+
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="minitok", description="Tools for the minitok course.")
     commands = parser.add_subparsers(dest="command", required=True)
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=summary, description=summary)
+        added = commands.add_parser(name, help=summary, description=summary)
+        added.register("action", None, StoreOnce)
+        return added
 
     def corpus_command(name: str, summary: str) -> argparse.ArgumentParser:
         reader = command(name, summary)
         reader.add_argument(
             "corpus", metavar="CORPUS", type=as_path, nargs="+", help="files, folders or archives"
         )
-        reader.add_argument("--field", metavar="F", help="the field or column that holds the text")
-        reader.add_argument("--encoding", metavar="E", help="for files that are not UTF-8")
+        records = reader.add_mutually_exclusive_group()
+        records.add_argument(
+            "--field", metavar="F", action="append", help="a field or column of text; repeatable"
+        )
+        records.add_argument("--plain", action="store_true", help="read JSON and CSV as plain text")
+        reader.add_argument("--encoding", metavar="E", help="of all the files, if not UTF-8")
         return reader
 
     starter = command("start", "lay the course out and open it; other options go to JupyterLab")
@@ -88,7 +111,7 @@ def make_parser() -> argparse.ArgumentParser:
     )
     grader.add_argument("--zip-encoding", metavar="E", help="for names in zips that are not UTF-8")
     grader.add_argument("--strict", action="store_true", help="exit with 1 unless all passed")
-    grader.add_argument("--timeout", type=seconds, default=30, help="seconds for each cell (30)")
+    grader.add_argument("--timeout", type=seconds, default=30, help="seconds for a statement (30)")
     grader.add_argument("--seed", default="1", help="any word; it picks the further random cases")
     packer = command("package", "write the package that you have built, as a project of its own")
     packer.add_argument(
@@ -115,13 +138,24 @@ def make_parser() -> argparse.ArgumentParser:
     trainer.add_argument("--vocab-size", metavar="N", type=int, default=6400, help="(6400)")
     comparer = corpus_command("compare", "measure several tokenizers on your text")
     comparer.add_argument(
-        "--tokenizers", metavar="T", nargs="+", required=True, help="folders, files or hub names"
+        "--tokenizers",
+        metavar="T",
+        nargs="+",
+        action="extend",
+        required=True,
+        help="folders, files or hub names",
     )
     comparer.add_argument(
         "--held-out", action="store_true", help="only on the texts that `train` holds out"
     )
-    comparer.add_argument("--pattern", help="the split pattern, for a table of ranks")
+    comparer.add_argument("--pattern", help="gpt2, gpt4 or a regex, for ranks or vocab.json")
+    comparer.add_argument("--bert", choices=["cased", "uncased"], help="how to use a vocab.txt")
     return parser
+
+
+def corpus_of(options: argparse.Namespace) -> Corpus:
+    fields = list(dict.fromkeys(options.field or []))
+    return Corpus(options.corpus, fields, options.encoding, options.plain)
 
 
 def grading_options(options: argparse.Namespace) -> grade.Options:
@@ -175,11 +209,10 @@ def run(options: argparse.Namespace, others: list[str]) -> int:
         case "teach":
             teach.teach(options.directory, find_course(), options.language)
         case "train":
-            corpus = Corpus(options.corpus, options.field, options.encoding)
-            train.train(corpus, options.output, options.vocab_size)
+            train.train(corpus_of(options), options.output, options.vocab_size)
         case "compare":
-            corpus = Corpus(options.corpus, options.field, options.encoding)
-            compare.compare(corpus, options.tokenizers, options.held_out, options.pattern)
+            stages = Stages(options.pattern, options.bert)
+            compare.compare(corpus_of(options), options.tokenizers, options.held_out, stages)
     return 0
 
 
@@ -195,6 +228,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
         return run(options, others)
+    except KeyboardInterrupt:
+        print("\nStopped before it had finished.", file=sys.stderr)
+        return 130  # what a shell reports for Ctrl-C
     except PermissionError as error:
         print(
             f"\nCannot use {error.filename2 or error.filename}: {error.strerror}. If it is open in "

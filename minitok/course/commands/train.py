@@ -27,16 +27,7 @@ SPECIAL_TOKENS = ["<|endoftext|>", "<|pad|>", "<|im_start|>", "<|im_end|>"]
 ANY_SPECIAL = regex.compile("|".join(map(regex.escape, SPECIAL_TOKENS)))
 SMALLEST_SIZE = len(SPECIAL_TOKENS) + 256
 MOST_SUSPECTS = 5
-CHATML = (
-    "{% for message in messages %}"
-    "<|im_start|>{{ message.role }}\n"
-    "{% if message.role == 'assistant' %}"
-    "{% generation %}{{ message.content }}<|im_end|>{% endgeneration %}"
-    "{% else %}{{ message.content }}<|im_end|>{% endif %}"
-    "{{ '\\n' }}"
-    "{% endfor %}"
-    "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
-)
+CHATML = Path(__file__).with_name("chatml.jinja")
 
 
 def trained(texts: Iterable[str], vocab_size: int) -> Tokenizer:
@@ -57,7 +48,7 @@ def trained(texts: Iterable[str], vocab_size: int) -> Tokenizer:
 def training_texts(corpus: Corpus, held_out: IO[str]) -> Iterator[str]:
     """The texts to train on. The others go to a file, so that the corpus is read only once."""
     has_training = False
-    for text in corpus.texts():
+    for text in corpus.texts_to_hold_out_from():
         if not text.strip():
             continue
         if is_held_out(text):
@@ -66,7 +57,7 @@ def training_texts(corpus: Corpus, held_out: IO[str]) -> Iterator[str]:
             has_training = True
             yield text
     if not has_training:
-        raise MinitokError("There are too few texts: all are held out. Use a hundred or more.")
+        raise MinitokError("There are too few texts: all are held out. Use 100 lines or more.")
 
 
 def print_suspects(tokenizer: Tokenizer) -> None:
@@ -78,6 +69,23 @@ def print_suspects(tokenizer: Tokenizer) -> None:
         print(f"\n{len(suspects):,} token(s) may come from dirt in the corpus, such as {examples}.")
 
 
+def save(tokenizer: Tokenizer, folder: Path) -> None:
+    """Write all the files or none, since a tokenizer that lacks its template would still load."""
+    pretrained = PreTrainedTokenizer(
+        tokenizer_object=tokenizer,
+        eos_token="<|im_end|>",
+        pad_token="<|pad|>",
+        chat_template=CHATML.read_text("utf-8"),
+    )
+    require_empty(folder)  # another run may have filled it meanwhile
+    try:
+        pretrained.save_pretrained(folder)
+    except BaseException:  # Ctrl-C too
+        for path in folder.iterdir():
+            path.unlink()
+        raise
+
+
 def train(corpus: Corpus, folder: Path, vocab_size: int) -> None:
     if vocab_size < SMALLEST_SIZE:
         raise MinitokError(
@@ -87,22 +95,17 @@ def train(corpus: Corpus, folder: Path, vocab_size: int) -> None:
     print(f"Training up to {vocab_size:,} tokens. One text in twenty is held out.")
     with TemporaryFile("w+", encoding="utf-8") as held_out:
         tokenizer = trained(training_texts(corpus, held_out), vocab_size)
-        require_empty(folder)  # another run may have filled it meanwhile
-        PreTrainedTokenizer(
-            tokenizer_object=tokenizer,
-            eos_token="<|im_end|>",
-            pad_token="<|pad|>",
-            chat_template=CHATML,
-        ).save_pretrained(folder)
+        save(tokenizer, folder)
+        print(f"Saved in {folder}.")
         held_out.seek(0)
         result = measure(tokenizer, map(json.loads, held_out), "on held-out text")
     if result.found.texts:
         print(f"\nOn {result.found.texts.total():,} held-out texts:")
         print_table({str(folder): result})
     else:
-        print("\nNo text was held out, so there is no report. Use a hundred texts or more.")
+        print("\nNo text was held out, so there is no report. Use a hundred lines or more.")
     print_suspects(tokenizer)
-    print(f"\nSaved. In transformers: AutoTokenizer.from_pretrained({str(folder)!r})")
+    print(f"\nIn transformers: AutoTokenizer.from_pretrained({str(folder)!r})")
 
 
 def require_empty(folder: Path) -> None:

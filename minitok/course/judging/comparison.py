@@ -1,20 +1,29 @@
 """Measuring tokenizers on the same texts, and the table of results as plain text."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from minitok import Tokenizer
-from minitok.core.judging import difference
+from minitok.core.judging import difference, kind_of
 from minitok.course.display.tokens import TokenView, dropping_unknown
 from minitok.course.judging.findings import Findings, examine
 from minitok.shared.progress import progress_bar
 
 LONGEST_DIFFERENCE = 20  # characters shown of a text that did not come back
+LABELLED_AT_ONCE = 2_000  # characters
 
 
 class Measured(NamedTuple):
     view: TokenView
     found: Findings
+
+
+def main_kind(text: str) -> str:
+    """The kind of most of a text. `kind_of` would label a whole file by its licence header."""
+    starts = range(0, len(text), LABELLED_AT_ONCE)
+    kinds = Counter(kind_of(text[start : start + LABELLED_AT_ONCE]) for start in starts)
+    return max(kinds, key=kinds.__getitem__)
 
 
 def measure(tokenizer: Tokenizer, texts: Iterable[str], name: str) -> Measured:
@@ -30,7 +39,8 @@ def measure(tokenizer: Tokenizer, texts: Iterable[str], name: str) -> Measured:
                 if text.strip():
                     yield text
 
-        return Measured(view, examine(counted(), view.encode, view.decode, watched=set()))
+        found = examine(counted(), view.encode, view.decode, watched=set(), label=main_kind)
+        return Measured(view, found)
 
 
 def ratio(size: int, tokens: int) -> str:

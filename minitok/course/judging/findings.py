@@ -29,12 +29,13 @@ def examine(
     encode: Encode,
     decode: Callable[[list[int]], str],
     watched: AbstractSet[int],
+    label: Callable[[str], str] = kind_of,
 ) -> Findings:
     """Go through the texts once, keeping counts and a few examples, but not the texts."""
     found = Findings()
     for text in texts:
         ids = encode(text)
-        kind = kind_of(text)
+        kind = label(text)
         found.texts[kind] += 1
         found.sizes[kind] += len(text.encode())
         found.tokens[kind] += len(ids)
