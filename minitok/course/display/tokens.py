@@ -37,7 +37,10 @@ def dropping_unknown(tokenizer: AnyTokenizer) -> AnyTokenizer:
     if not hasattr(tokenizer.model, "drop_unknown"):
         return tokenizer
     twin: Any = copy.copy(tokenizer)
-    twin.model = replace(twin.model, drop_unknown=True)
+    # A cached model of the core refers to itself, and only a deep copy then refers to the copy.
+    copy_model = copy.copy if isinstance(tokenizer, Tokenizer) else copy.deepcopy
+    twin.model = copy_model(twin.model)
+    twin.model.drop_unknown = True
     return cast(AnyTokenizer, twin)
 
 
