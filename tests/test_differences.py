@@ -12,6 +12,7 @@ from minitok import (
     PreTrainedTokenizer,
     Regex,
     Tokenizer,
+    core,
     decoders,
     models,
     normalizers,
@@ -19,10 +20,11 @@ from minitok import (
     processors,
     trainers,
 )
+from minitok.core.cache import CachedBPE
 from minitok.course.judging.comparison import measure
 from minitok.course.judging.findings import examine
 from minitok.course.widgets.report_viewer import Report
-from tests.support import both, byte_fallback, byte_level, twin
+from tests.support import byte_fallback, byte_level, twin
 
 
 def letters(**options):
@@ -257,22 +259,6 @@ def test_training_gives_the_same_file_on_every_run():
     assert len(runs) == 1
 
 
-@pytest.mark.parametrize(
-    ("pattern", "text", "ours", "theirs"),
-    [
-        ("ß", "ß ẞ ss", "# # ss", "# # #"),
-        ("ss", "ß SS", "ß #", "# #"),
-        ("i", "I İ", "# #", "# İ"),
-        ("I", "i ı", "# #", "# ı"),
-        (r"\p{Lu}", "a A", "a #", "a #"),
-        ("'s", "'S 'ſ", "# #", "# #"),
-    ],
-)
-def test_ignoring_case_goes_letter_by_letter(pattern, text, ours, theirs):
-    stages = both(f"normalizers.Replace(Regex({'(?i)' + pattern!r}), '#')")
-    assert [stage.normalize_str(text) for stage in stages] == [ours, theirs]
-
-
 def test_an_added_token_that_normalizes_to_nothing_cuts_nothing():
     tokenizer = Tokenizer(models.WordLevel({"a": 0, "aa": 1}))
     tokenizer.normalizer = normalizers.StripAccents()
@@ -286,3 +272,11 @@ def test_a_comparison_and_a_report_count_a_text_that_has_a_character_with_no_tok
     assert measure(tokenizer, ["ab", "axb"], "letters").found.failed == ["axb"]
     assert Report(tokenizer, ["ab", "axb"], ["x"], examine).found.failed == ["axb"]
     assert not tokenizer.model.drop_unknown
+
+
+def test_a_report_on_a_cached_model_of_the_core_counts_such_a_text_too():
+    vocab = {"a": 0, "b": 1}
+    tokenizer = core.Tokenizer(core.Vocabulary(vocab), model=CachedBPE(vocab, []))
+    assert Report(tokenizer, ["ab", "axb"], None, examine).found.failed == ["axb"]
+    with pytest.raises(ValueError, match="'x'"):
+        tokenizer.encode("axb")

@@ -1,10 +1,10 @@
 """Every fast path gives what the plain way gives."""
 
 import copy
+import dataclasses
 import gc
 import string
 import unicodedata
-import warnings
 from collections import Counter
 from functools import cache
 from random import Random
@@ -228,13 +228,16 @@ def test_t5s_normalizer_by_table(charsmap, text):
     assert charsmap.normalize_str(text) == plain.text and charsmap._trace(trace(text)) == plain
 
 
+DROPPING = dataclasses.replace(BYTE_LEVEL.model, drop_unknown=True)
+
+
 @given(
     texts,
     st.sampled_from(CUTTERS),
     st.sampled_from([None, normalizers.NFC(), normalizers.BertNormalizer()]),
 )
 def test_the_fast_pipeline_gives_what_the_plain_one_does(text, cutter, normalizer):
-    tokenizer = Tokenizer(BYTE_LEVEL.model)
+    tokenizer = Tokenizer(DROPPING)
     tokenizer.normalizer, tokenizer.pre_tokenizer = normalizer, cutter
     tokenizer.decoder = decoders.ByteLevel()
     tokenizer.add_tokens(["<s>", AddedToken("[X]", lstrip=True, rstrip=True)])
@@ -247,7 +250,7 @@ def test_the_fast_pipeline_gives_what_the_plain_one_does(text, cutter, normalize
         assert counts == Counter(word.text for word, _ in tokenizer._pipeline().traced_words(text))
         return found.ids, found.tokens, found.offsets, found.word_ids, tokenizer.decode(found.ids)
 
-    with pytest.MonkeyPatch.context() as patch, warnings.catch_warnings(action="ignore"):
+    with pytest.MonkeyPatch.context() as patch:
         for module in ("fast.text", "pipeline.fast", "normalizers"):
             patch.setattr(f"minitok.{module}.BLOCK", 2)
         assert results(fast=True) == results(fast=False)

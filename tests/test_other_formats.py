@@ -9,9 +9,9 @@ from pathlib import Path
 from random import Random
 
 import pytest
-import regex
 import sentencepiece
 import tiktoken
+from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
 from minitok import MinitokError, Tokenizer
 from minitok.core.byte_level import to_bytes
@@ -31,7 +31,8 @@ TYPED = ["<s>a</s> <unk><pad>", "</s>", "<0x41>", "<ctl> <sep>a\tb<sep>", " " * 
 SAMPLES = [
     *HARD_TEXTS,
     *TYPED,
-    *(text for text in random_texts(300) if not regex.search("(ﬁ|ab)\u0323", text)),
+    *["ﬁ\u0323", "ab\u0323", "™\u0323", "ａ\u0323"],
+    *random_texts(300),
 ]
 GPT4 = (
     r"'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?+\p{L}++|\p{N}{1,3}+| ?[^\s\p{L}\p{N}]++[\r\n]*+"
@@ -95,13 +96,13 @@ def test_real_sentencepiece_models(name):
         assert ours.decode(ids) == theirs.decode(ids)
 
 
-def test_a_mark_joins_the_last_letter_of_a_ligature(tmp_path):
-    ours = Tokenizer.from_sentencepiece(path := trained(tmp_path))
-    theirs = sentencepiece.SentencePieceProcessor(str(path))
-    assert (ours.normalizer.normalize_str("ﬁ\u0323"), theirs.normalize("ﬁ\u0323")) == (
-        "▁fị",
-        "▁fi\u0323",
-    )
+def test_a_normalization_table_of_your_own(tmp_path):
+    (rules := tmp_path / "rules.tsv").write_text("41\t61\n")
+    path = trained(tmp_path, normalization_rule_tsv=str(rules))
+    assert Tokenizer.from_sentencepiece(path).normalizer.normalize_str("A\u0301") == "▁a\u0301"
+    rules.write_text("41 42\t61\n")
+    with pytest.raises(MinitokError, match="rule for several characters, of which 'B'"):
+        Tokenizer.from_sentencepiece(trained(tmp_path, normalization_rule_tsv=str(rules)))
 
 
 def table(ranks):
@@ -201,6 +202,7 @@ def test_a_cut_or_foreign_file(tmp_path):
     for arguments, message in [
         ([], "pattern must be"),
         (["(?s:.)"], r"\(\?s is not supported"),
+        (["(?i)ss|."], "as ß does ss"),
         ([GPT4, ["<end>"]], "dict from token to id"),
         ([GPT4, {"<end>": 5}], "share id 5"),
     ]:
@@ -221,18 +223,44 @@ def test_user_symbols_in_unigram_compete_by_their_scores(tmp_path):
     assert differing(ours, theirs.encode, samples) == []
 
 
-@pytest.mark.slow
-def test_appended_pieces_with_one_score_are_warned_of(tmp_path, caplog):
-    from sentencepiece.sentencepiece_model_pb2 import ModelProto
+def with_pieces(folder, scores):
+    """A BPE model that has only these pieces and the letters a to d, in both libraries' form."""
+    model = ModelProto()
+    model.trainer_spec.model_type = model.trainer_spec.BPE
+    model.normalizer_spec.add_dummy_prefix = False
+    model.pieces.add(piece="<unk>", type=ModelProto.SentencePiece.UNKNOWN)
+    for piece, score in (dict.fromkeys("abcd", -99) | scores).items():
+        model.pieces.add(piece=piece, score=score)
+    (path := folder / "a.model").write_bytes(model.SerializeToString())
+    return path, sentencepiece.SentencePieceProcessor(model_proto=model.SerializeToString())
 
-    def appended(scores):
-        model = ModelProto.FromString(packaged_file("Mistral 7B").read_bytes())
-        for piece, score in zip(["学生", "大学"], scores, strict=False):
-            model.pieces.add(piece=piece, score=score)
-        (path := tmp_path / "a.model").write_bytes(model.SerializeToString())
-        return Tokenizer.from_sentencepiece(path)
 
-    appended([])
-    assert appended([0, 0.5]).encode("大学生").ids == [28705, 32001, 29128] and not caplog.text
-    appended([0, 0])
-    assert "such as '学生' and '大学', share a score" in caplog.text
+@pytest.mark.parametrize(
+    ("scores", "message"),
+    [
+        ({"bc": 0, "ab": 0}, "'ab' and 'bc' have the same score"),
+        ({"cd": 0, "ab": 0, "abc": 1}, "'ab' and 'cd' have the same score"),
+        ({"ax": 0}, "'ax' holds 'x', which is no piece"),
+    ],
+)
+def test_pieces_that_no_list_of_merges_can_follow_are_refused(scores, message, tmp_path):
+    with pytest.raises(MinitokError, match=message):
+        Tokenizer.from_sentencepiece(with_pieces(tmp_path, scores)[0])
+
+
+@pytest.mark.parametrize("letters", ["abcd", "aaab", "a"])
+def test_a_model_with_equal_scores_gives_the_same_ids_if_it_loads(letters, tmp_path):
+    random, loaded_with_ties = Random(0), 0
+    for _ in range(200):
+        pieces = ["".join(random.choices(letters, k=size)) for size in (2, 2, 3, 4, 5)]
+        scores = {piece: -random.randrange(4) for piece in pieces}
+        path, theirs = with_pieces(tmp_path, scores)
+        try:
+            ours = Tokenizer.from_sentencepiece(path)
+        except MinitokError:
+            assert len(set(scores.values())) < len(scores)
+            continue
+        loaded_with_ties += len(set(scores.values())) < len(scores)
+        samples = ["".join(random.choices([*letters, *pieces], k=size)) for size in range(30)]
+        assert differing(ours, theirs.encode, samples) == [], scores
+    assert loaded_with_ties > 5

@@ -118,3 +118,23 @@ def test_a_changed_option_takes_effect_and_a_bad_one_changes_nothing():
     with pytest.raises(MinitokError, match="pattern must be str or Regex"):
         replace.pattern = 3
     assert replace.normalize_str("ab") == "ax"
+
+
+CASELESS = [
+    *["ß", "ss", "sss", "ſs", "ffi", "ﬀi", "first", "i", "I", "ı", "İ", "k", "'s", "σ", "ᾈ", "ʼn"],
+    *["s(?:s)", "(s)s", "s{2}", "s{1}s", "ss?", "ss+", r"s\x73", "s(?#a)s", "s(?-i:s)", "s|s"],
+    *["[ß]", "[^ß]", "[ﬀﬃ]", "[s]s", "[a-z]", "[^A-Z]", "[ı]", r"[\w]t", r"[\w]+t", r"\p{Lu}"],
+    *[r"[\p{Lu}]", r"[^\p{Ll}]", "(?<=ss).", "(?<!ß).", "(?=ss).", r"\.", "[a-z&&[^s]]"],
+]
+
+
+@pytest.mark.parametrize("pattern", CASELESS)
+def test_ignoring_case(pattern):
+    text = "ß ẞ ss SS ſs sß ßs ßt sst ﬃ ﬀi fﬁ FFI ﬁrﬆ i I İ ı i\u0307 K \u212a 'ſ ς Σ ᾀ ἀι ŉ a."
+    ours, theirs = both(f"normalizers.Replace(Regex({'(?i)' + pattern!r}), '#')")
+    assert ours.normalize_str(text) == theirs.normalize_str(text) != text
+
+
+def test_a_backreference_that_ignores_case_is_refused():
+    with pytest.raises(MinitokError, match=r"\\1 is not supported under \(\?i\)"):
+        Regex(r"(?i)(.)\1")

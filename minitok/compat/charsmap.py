@@ -4,6 +4,8 @@ It is four bytes of length, a double-array trie over UTF-8, then replacements th
 """
 
 import struct
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 
 import regex
@@ -23,6 +25,7 @@ JOINING = (
 JOINED_STRETCH = regex.compile(rf"(.?(?:{JOINING}+.?)+)", regex.DOTALL)
 HAS_JOINING = regex.compile(JOINING)
 DAMAGED = "Precompiled's charsmap is damaged. Download the file again."
+LONGEST_CHARACTER = 4  # in bytes
 # The parts of one 32-bit unit of the trie.
 LABEL_BITS = 0x800000FF
 VALUE_BITS = 0x7FFFFFFF
@@ -62,6 +65,31 @@ class Charsmap:
         except (IndexError, ValueError):
             raise MinitokError(DAMAGED) from None
         return None
+
+    def later_characters(self) -> set[str]:
+        """The characters that stand in some key after its first."""
+        edges = defaultdict(list)  # from a base to each byte that follows, with the next base
+        for node, unit in enumerate(self.units):
+            if 0 < (byte := unit & LABEL_BITS) < 256:
+                edges[node ^ byte].append((byte, self.children(node)))
+
+        def characters(base: int, start: bytes = b"") -> Iterator[tuple[str, int]]:
+            for byte, following in edges[base]:
+                spelled = start + bytes([byte])
+                if character := spelled.decode(errors="ignore"):
+                    yield character, following
+                elif len(spelled) < LONGEST_CHARACTER:
+                    yield from characters(following, spelled)
+
+        found, seen = set(), set()
+        waiting = {base for _, base in characters(self.children(0))}
+        while waiting:
+            seen.add(base := waiting.pop())
+            for character, following in characters(base):
+                found.add(character)
+                if following not in seen:
+                    waiting.add(following)
+        return found
 
     def _rewrite(self, grapheme: str) -> list[Edit]:
         """As in the reference: a short grapheme is looked up whole, and then each character is."""

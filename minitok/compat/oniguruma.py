@@ -3,8 +3,11 @@
 Each construct is copied if both read it alike, translated if they do not, or refused by name.
 """
 
+from collections.abc import Callable
+
 import regex
 
+from minitok.compat.case_folding import SEVERAL, fold_class, fold_text, letter_by_letter
 from minitok.errors import MinitokError
 
 WORD_CLASS = r"\p{Alphabetic}\p{M}\p{Nd}\p{Pc}"
@@ -42,23 +45,32 @@ ITEM = regex.compile(
 BRACKET_ITEM = regex.compile(ESCAPE + r"|\[:\^?\w+:\]|\[\^?\]?|&&|.", regex.DOTALL)
 SAME_ESCAPE = regex.compile(r"\\(?:[pP]\{.*|x[0-7].|u.{4}|[sSdDtnrfva]|[^A-Za-z0-9])", regex.DOTALL)
 SAME_GROUP = regex.compile(r"\((?:\?(?:[=!>]|<[=!]|<\w+>))?")
+LITERAL = regex.compile(r"[^\\.|^$]|\\(?:[xu].+|[^A-Za-z0-9])", regex.DOTALL)
+# Under (?i), a literal character is first written as (?#CODE), as its neighbours decide its fold.
+CASELESS_RUN = regex.compile(r"(?:\(\?#(\d+)\))+")
 
 
 def compile_oniguruma(pattern: str) -> regex.Pattern[str]:
     try:
-        translated, end = translate_group(pattern, 0)
+        parts, end = translate_group(pattern, 0, ignores_case=False)
         if end < len(pattern):
             raise regex.error("a ) closes nothing")
-        # The flag f, full case folding, is turned off: it would match ß with "ss".
-        return regex.compile(f"(?-f:{translated})", regex.VERSION1)
-    except (regex.error, RecursionError, OverflowError) as error:
+        return regex.compile(fold_runs("".join(parts), fold_text), regex.VERSION1)
+    except (regex.error, RecursionError, OverflowError, ValueError) as error:
         raise MinitokError(
             f"Cannot use the pattern {pattern!r:.200}: {getattr(error, 'msg', error)}. "
             "Rewrite it, or pass a plain string to match it literally."
         ) from None
 
 
-def translate_group(pattern: str, at: int) -> tuple[str, int]:
+def fold_runs(translated: str, fold: Callable[[str], str]) -> str:
+    """Write out each run of literal characters that stands under (?i)."""
+    return CASELESS_RUN.sub(
+        lambda run: fold("".join(chr(int(code)) for code in run.captures(1))), translated
+    )
+
+
+def translate_group(pattern: str, at: int, ignores_case: bool) -> tuple[list[str], int]:
     """Translate up to the ) that closes this group, and say where that is."""
     parts: list[str] = []
     while (match := ITEM.match(pattern, at)) and match[0] != ")":
@@ -66,19 +78,15 @@ def translate_group(pattern: str, at: int) -> tuple[str, int]:
         if item.startswith("(?#"):
             continue
         if item.startswith("("):
-            inner, at = translate_group(pattern, at)
-            if match["flags"] is not None:
-                item = "(?" + match["flags"].replace("m", "s") + ":"
-            elif not SAME_GROUP.fullmatch(item):
-                raise regex.error(f"{item} is not supported")
-            if not match[0].endswith(")"):  # bare flags, as in (?i), end with the enclosing group
-                if at == len(pattern):
-                    raise regex.error("a ( is never closed")
-                at += 1
-            parts.append(f"{item}{inner})")
+            group, at = translate_parentheses(match, ignores_case)
+            parts.append(group)
         elif item.startswith("["):
             inner, at = translate_brackets(pattern, at)
-            parts.append(item + inner)
+            if ignores_case:
+                members = item.replace("^", "") + inner
+                parts.append(fold_class(members, "^" in item, pattern.startswith(("+", "*"), at)))
+            else:
+                parts.append(item + inner)
         elif match["repeat"] or item in "*+?":
             if not parts or parts[-1] == "|":
                 raise regex.error(f"{item} has nothing to repeat")
@@ -92,10 +100,45 @@ def translate_group(pattern: str, at: int) -> tuple[str, int]:
             if at < len(pattern) and pattern[at] in greed_marks:
                 item += pattern[at]
                 at += 1
-            parts[-1] = f"(?:{parts[-1]}){item}"
+            if item not in ("{1}", "{1,1}", "{1,1}?"):  # these leave a run of literals whole
+                parts[-1] = f"(?:{parts[-1]}){item}"
+        elif ignores_case and LITERAL.fullmatch(item):
+            parts.append(f"(?#{code_of(item)})")
+        elif ignores_case and regex.fullmatch(r"\\[1-9]", item):
+            raise regex.error(f"{item} is not supported under (?i)")
         else:
             parts.append(item if item in ".|" else translate_item(item, OUTSIDE_BRACKETS))
-    return "".join(parts), at
+    return parts, at
+
+
+def translate_parentheses(opening: regex.Match[str], ignores_case: bool) -> tuple[str, int]:
+    """Translate the group that starts with this match, and say where it ends."""
+    pattern, item, flags = opening.string, opening[0], opening["flags"]
+    if flags is not None:
+        turned_on, _, turned_off = flags.partition("-")
+        ignores_case = (ignores_case or "i" in turned_on) and "i" not in turned_off
+        item = "(?" + flags.replace("i", "").replace("m", "s").rstrip("-") + ":"
+    elif not SAME_GROUP.fullmatch(item):
+        raise regex.error(f"{item} is not supported")
+    parts, at = translate_group(pattern, opening.end(), ignores_case)
+    if not opening[0].endswith(")"):  # bare flags, as in (?i), end with the enclosing group
+        if at == len(pattern):
+            raise regex.error("a ( is never closed")
+        at += 1
+    inner = "".join(parts)
+    if opening[0] == "(?:" and "|" not in parts:  # its literals join those around it
+        return inner, at
+    if item in ("(?<=", "(?<!"):  # there, one character never stands for several
+        inner = fold_runs(inner, letter_by_letter)
+    return f"{item}{inner})", at
+
+
+def code_of(literal: str) -> int:
+    """The code point of a literal character, which may be escaped or given by its number."""
+    if len(literal) <= 2:
+        return ord(literal[-1])
+    translate_item(literal, OUTSIDE_BRACKETS)  # refuses a number that is only a part of UTF-8
+    return int(literal[2:].strip("{}"), 16)
 
 
 def translate_brackets(pattern: str, at: int) -> tuple[str, int]:
@@ -128,8 +171,7 @@ def translate_item(item: str, table: dict[str, str]) -> str:
     if not item.startswith("\\"):
         return regex.escape(item)
     if SAME_ESCAPE.fullmatch(item) and not item.lower().endswith(("{xdigit}", "{word}")):
-        is_property = item[1] in "pP" and table is OUTSIDE_BRACKETS
-        return f"(?-i:{item})" if is_property else item  # Oniguruma's (?i) skips a bare \p{...}
+        return item
     if table is OUTSIDE_BRACKETS and regex.fullmatch(r"\\[1-9]", item):
         return rf"\g<{item[1]}>"
     raise regex.error(f"{item} is not supported")
@@ -156,4 +198,10 @@ def from_rust(pattern: str) -> str:
         atom = {"^": r"\A", "$": r"\z"}.get(atom, atom)
         return f"(?>{atom}{repeat[:-1]})" if repeat else atom
 
-    return RUST_ITEM.sub(translated, pattern)
+    result = RUST_ITEM.sub(translated, pattern)
+    if SEVERAL in compile_oniguruma(result).pattern:
+        raise MinitokError(
+            "Under (?i), this pattern lets one character match several, as ß does ss, in "
+            "tokenizer.json but not in tiktoken. Write the cases out, as in [sS][sS]."
+        )
+    return result

@@ -1,11 +1,12 @@
 """A SentencePiece model file, made into stages that tokenizer.json can hold."""
 
-import logging
 import struct
 import unicodedata
 from collections import defaultdict
 from itertools import pairwise
 from typing import Any, NamedTuple
+
+import regex
 
 from minitok import decoders, models, normalizers, pre_tokenizers
 from minitok.compat.floats import read_float
@@ -13,13 +14,14 @@ from minitok.compat.oniguruma import escape
 from minitok.errors import MinitokError
 from minitok.files.kinds import other_reader
 from minitok.files.rank_files import every_merge
+from minitok.files.tied_scores import harmful_tie
 from minitok.shared.json_files import FilePath, read_bytes
 from minitok.shared.optional import needs
 from minitok.shared.patterns import Regex
 
-logger = logging.getLogger("minitok")
-
 APART = "\U0010fffd"  # the last private-use character; it keeps a mark apart from its letter
+COMPOSING = regex.compile(r"[\p{M}\p{GCB=V}\p{GCB=T}]")  # marks, and later parts of a syllable
+SQUARED = range(0x1F100, 0x1F300)  # signs such as 🆐, the last that stand for several letters
 NORMAL, UNKNOWN, CONTROL, USER_DEFINED, UNUSED, BYTE = range(1, 7)
 # The numbers that sentencepiece_model.proto gives to the fields of a model, and of a piece.
 PIECES, TRAINER_SPEC, NORMALIZER_SPEC, DENORMALIZER_SPEC = 1, 2, 3, 5
@@ -121,23 +123,43 @@ def any_of(texts: list[str]) -> str:
     return "|".join(map(escape, sorted(texts, key=len, reverse=True)))
 
 
-def longest_match(table: normalizers.Precompiled) -> list[normalizers.Normalizer]:
+def longest_match(
+    table: normalizers.Precompiled, symbols: list[str]
+) -> list[normalizers.Normalizer]:
     """Steps that apply the table as SentencePiece does, which is by longest match.
 
     `Precompiled` alone loses some combining marks, and fails to join others. So the marks are
-    set apart before it, and joined to their letters after it.
+    set apart before it, and joined to their letters after it. `symbols` are the user's.
     """
-    if table._apply("e\u0301") != "é":  # a table of the user's own
-        return [table]
+    composes = table._apply("e\u0301") == "é"  # as NFKC does, unlike a table of the user's own
+    for character in sorted(table._charsmap.later_characters()):
+        if not (composes and COMPOSING.match(unicodedata.normalize("NFKD", character))):
+            raise MinitokError(
+                f"The model's normalization table has a rule for several characters, of which "
+                f"{character!r} is one, and tokenizer.json cannot hold that. Use sentencepiece."
+            )
+    set_apart = normalizers.Replace(
+        Regex(r"(?<=.)(?=[\p{M}\uff9e\uff9f\u200c\u200d])|(?<=\r)(?=\n)"), APART
+    )
+    if not composes:
+        return [set_apart, table, normalizers.Replace(APART, "")]
     forms = [unicodedata.normalize("NFD", chr(code)) for code in range(0xC0, 0x3100)]
     with_marks = [form for form in forms if len(form) > 1]
     letters = "".join(sorted({form[0] for form in with_marks}))
     marks = sorted({pair for form in with_marks for pair in pairwise(form[1:])})
     joining = [f"(?<=[{letters}]{APART})", *(f"(?<={one}{APART})(?={two})" for one, two in marks)]
+    # A mark after a ligature or a symbol is set apart twice, so that it stays apart.
+    ligatures = "".join(
+        character
+        for character in map(chr, [*range(0xA0, 0x3400), *range(0xFB00, 0x10000), *SQUARED])
+        if len(unicodedata.normalize("NFKC", character)) > 1
+        and table._apply(character)[-1:] in letters
+    )
+    endings = [f"[{ligatures}]"] if ligatures else []
+    endings += [escape(symbol) for symbol in symbols if table._apply(symbol)[-1:] in letters]
     return [
-        normalizers.Replace(
-            Regex(r"(?<=.)(?=[\p{M}\uff9e\uff9f\u200c\u200d])|(?<=\r)(?=\n)"), APART
-        ),
+        normalizers.Replace(Regex(rf"(?=\p{{M}})(?<={'|'.join(endings) or APART})"), APART),
+        set_apart,
         table,
         normalizers.Replace(Regex(f"{APART}(?:{'|'.join(joining)})"), ""),
         normalizers.NFC(),
@@ -155,7 +177,7 @@ def cleaning(pieces: list[Piece], options: dict[str, Any], marker: str) -> norma
         spared.sort(key=len, reverse=True)
         hidden = {text: chr(ord(APART) - 1 - at) for at, text in enumerate(spared)}
         steps += [normalizers.Replace(text, code) for text, code in hidden.items()]
-        steps += longest_match(table)
+        steps += longest_match(table, texts_of(pieces, USER_DEFINED))
         steps += [normalizers.Replace(code, text) for text, code in hidden.items()]
     if options["remove_extra_whitespaces"]:
         steps.append(normalizers.Replace(Regex(" {2,}"), " "))
@@ -192,16 +214,6 @@ def cutting(pieces: list[Piece], marker: str, is_bpe: bool) -> pre_tokenizers.Pr
     return pre_tokenizers.Sequence(steps)
 
 
-def tied_pieces(pieces: list[Piece]) -> list[str]:
-    """The pieces that are made by merging and share a score, apart from runs of one character."""
-    by_score = defaultdict(list)
-    for piece in pieces:
-        if len(piece.text) > 1:
-            by_score[piece.score].append(piece.text)
-    groups = [texts for texts in by_score.values() if len(texts) > 1]
-    return [text for texts in groups if len(set("".join(texts))) > 1 for text in texts]
-
-
 def bpe_model(pieces: list[Piece], unknown: str, byte_fallback: bool) -> models.Model:
     """A BPE model whose merges are ranked by the pieces' scores, and then by their lengths.
 
@@ -210,19 +222,21 @@ def bpe_model(pieces: list[Piece], unknown: str, byte_fallback: bool) -> models.
     normal = [piece for piece in pieces if piece.kind == NORMAL]
     tokens = [each.text for each in sorted(normal, key=lambda each: (-each.score, -len(each.text)))]
     if missing := set("".join(tokens)) - {piece.text for piece in pieces}:
-        logger.warning(
-            f"{len(missing)} character(s), such as {min(missing)!r}, are pieces only together with "
-            "others. Text with them may get other ids than in sentencepiece."
+        needing = next(token for token in tokens if min(missing) in token)
+        raise MinitokError(
+            f"The piece {needing!r} holds {min(missing)!r}, which is no piece itself, so no merge "
+            "can make it. Add each such character as a piece, or use sentencepiece."
         )
-    if tied := tied_pieces(normal):
-        logger.warning(
-            f"{len(tied):,} pieces, such as {tied[0]!r} and {tied[1]!r}, share a score with "
-            "another. Where two of them overlap in a text, sentencepiece takes the leftmost, and "
-            "the ids here can differ. To get the same ids, give each piece a score of its own."
+    merges = every_merge(tokens)
+    if tie := harmful_tie({piece.text: piece.score for piece in normal}, merges):
+        raise MinitokError(
+            f"The pieces {tie[0]!r} and {tie[1]!r} have the same score. sentencepiece merges "
+            "whichever is further left in a text, which a list of merges cannot do. Give each "
+            "piece a score of its own, or use sentencepiece."
         )
     return models.BPE(
         {piece.text: at for at, piece in enumerate(pieces)},
-        every_merge(tokens),
+        merges,
         unk_token=unknown,
         fuse_unk=True,
         byte_fallback=byte_fallback,
