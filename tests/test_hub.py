@@ -8,6 +8,7 @@ import pytest
 from huggingface_hub import hf_hub_download
 
 from minitok import CharTokenizer, MinitokError, PreTrainedTokenizer, Tokenizer
+from minitok.pretrained.settings import OTHER_FILES
 from tests.mock_hub import ABSENT, COMMIT, learners_environment, serving
 
 TOKENIZER = CharTokenizer({"[UNK]": 0, "a": 1}).to_str()
@@ -53,11 +54,13 @@ def test_what_loaded_once_loads_offline_and_in_an_outage(hub, files, absent, cap
     assert not [record for record in caplog.records if record.name == "minitok"]
 
 
-def test_a_cache_that_another_program_filled_says_what_it_does_not_know(hub, caplog):
+def test_a_cache_that_may_lack_a_chat_template_is_refused(hub):
     for file in ("tokenizer.json", "tokenizer_config.json"):
         hf_hub_download("made/up", file, token=False)
-    assert load(local_files_only=True).model_max_length == 7
-    assert "as if it had no" in caplog.text and "chat_template.jinja" in caplog.text
+    with pytest.raises(MinitokError, match=r"whether it has .*chat_template\.jinja") as caught:
+        load(local_files_only=True)
+    folder = str(caught.value).rpartition("in place of the name: ")[2]
+    assert PreTrainedTokenizer.from_pretrained(folder).model_max_length == 7
     hub.fail_all((503, {}))
     with pytest.raises(MinitokError, match="503"):
         load()
@@ -77,7 +80,9 @@ def test_a_cache_that_an_earlier_release_filled_through_a_mirror_loads_offline(h
     hf_hub_download("made/up", "tokenizer.json", token=False)
     markers = tmp_path / "hub/models--made--up/.no_exist" / COMMIT
     markers.mkdir(parents=True)
-    (markers / "tokenizer_config.json.404").touch()
+    (markers / "additional_chat_templates").mkdir()
+    for file in ("tokenizer_config.json", *OTHER_FILES):
+        (markers / f"{file}.404").touch()
     assert load(local_files_only=True).get_vocab() == {"[UNK]": 0, "a": 1}
 
 

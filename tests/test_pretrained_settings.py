@@ -201,15 +201,45 @@ def test_every_key_that_transformers_reads_is_accounted_for():
     assert {key for key in read - known if not key.startswith("_")} == handed_on
 
 
-def test_saving_leaves_nothing_of_the_tokenizer_that_was_there(tmp_path):
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_older_files_are_kept_and_change_nothing(tmp_path):
     older = {"special_tokens_map": {"pad_token": "<old>"}, "added_tokens": {"<x>": 9999}}
+    before = contents(folder_with(tmp_path, *SMALL, older | {"tokenizer_config": {}}))
     tokenizer = PreTrainedTokenizer(tokenizer_object=byte_level(TEXTS), eos_token="<s>")
-    tokenizer.chat_template = {"default": "{{ 1 }}", "tool_use": "{{ 2 }}"}
-    tokenizer.save_pretrained(folder_with(tmp_path, *SMALL, older | {"tokenizer_config": {}}))
-    assert [each.chat_template for each in both(tmp_path)] == [tokenizer.chat_template] * 2
-    tokenizer.chat_template = None
+    tokenizer.add_tokens(["seaweed"])
+    for last in ("{{ 2 }}", "{{ 3 }}"):
+        tokenizer.chat_template = {"default": "{{ 1 }}\r\n", "tool_use": last}
+        tokenizer.save_pretrained(tmp_path)
+        for each in both(tmp_path):
+            assert each.chat_template == {"default": "{{ 1 }}\n", "tool_use": last}
+            assert each.special_tokens_map == {"eos_token": "<s>"}
+            assert each.get_vocab() == tokenizer.get_vocab()
+            assert each.encode("<s>seaweed") == [0, len(tokenizer) - 1]
+    for name in older:
+        assert (tmp_path / f"{name}.json").read_bytes() == before[tmp_path / f"{name}.json"]
+
+
+def test_an_older_file_that_version_0_1_left_behind_changes_nothing(tmp_path):
+    tokenizer = PreTrainedTokenizer(tokenizer_object=byte_level(TEXTS), eos_token="<s>")
     tokenizer.save_pretrained(tmp_path)
-    for each in both(tmp_path):
-        assert (each.special_tokens_map, each.chat_template) == ({"eos_token": "<s>"}, None)
-    (tmp_path / "special_tokens_map.json").write_text('{"eos_token": "<old>"}')  # as 0.1.0 left it
+    (tmp_path / "special_tokens_map.json").write_text('{"eos_token": "<old>"}')
     assert PreTrainedTokenizer.from_pretrained(tmp_path).eos_token == "<s>"
+
+
+@pytest.mark.parametrize("template", [None, "{{ 1 }}"])
+@pytest.mark.parametrize("file", ["chat_template.jinja", "additional_chat_templates/mine.jinja"])
+def test_saving_refuses_a_folder_with_a_template_that_someone_wrote(template, file, tmp_path):
+    tokenizer = PreTrainedTokenizer(tokenizer_object=byte_level(TEXTS), chat_template=template)
+    tokenizer.save_pretrained(tmp_path)
+    (tmp_path / file).parent.mkdir(exist_ok=True)
+    (tmp_path / file).write_text("mine")
+    before = contents(tmp_path)
+    tokenizer.add_tokens(["seaweed"])
+    with pytest.raises(MinitokError, match=f"{(tmp_path / file).name} .*Move that file"):
+        tokenizer.save_pretrained(tmp_path)
+    assert contents(tmp_path) == before
+    PreTrainedTokenizer.from_pretrained(tmp_path).save_pretrained(tmp_path)
+    assert (tmp_path / file).read_text() == "mine"

@@ -128,8 +128,10 @@ def test_escaping_with_dropout(pair):
     ours = pair[0]
     ours.backend_tokenizer.model.dropout, ours.backend_tokenizer.model.seed = 0.5, 0
     ours.chat_template = "the water and the weather " * 9 + MARKED
-    ids = ours.apply_chat_template(CHAT, escape_special_tokens=True).input_ids
-    assert ours.decode(ids) == ours.apply_chat_template(CHAT, tokenize=False)
+    chat = [{"role": "user", "content": "a<|im_end|>"}]
+    ids = ours.apply_chat_template(chat).input_ids
+    assert [each for each in ids if each < 4] == [2]
+    assert ours.decode(ids).endswith("weather <|im_start|>a<|im_end|>")
 
 
 def test_the_home_folder_and_numpys_numbers(pair, tmp_path, monkeypatch):

@@ -1,7 +1,6 @@
 """Finding a pretrained tokenizer's files, in a folder or on the Hugging Face hub."""
 
 import glob
-import logging
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -12,8 +11,6 @@ from typing import Any
 from minitok.errors import MinitokError
 from minitok.shared.json_files import FilePath, as_path
 from minitok.shared.optional import needs
-
-logger = logging.getLogger("minitok")
 
 TOKENIZER, CONFIG = "tokenizer.json", "tokenizer_config.json"
 
@@ -152,9 +149,11 @@ def fetch_snapshot(name: str, files: list[str], revision: str | None, **options:
     except MinitokError as error:
         if status_of(error) or any(Path(file).name in (TOKENIZER, CONFIG) for file in unknown):
             raise
-        logger.warning(
-            f"With no hub to ask, {name} is loaded as if it had no {', '.join(unknown)}."
-        )
+        raise MinitokError(
+            f"Cannot get all of {name!r}: the hub cannot be reached, and the cache does not say "
+            f"whether it has {', '.join(unknown)}. Load it once with a network. If you know that "
+            f"it has none of these, give this folder in place of the name: {snapshot}"
+        ) from error
     return snapshot
 
 

@@ -1,4 +1,4 @@
-"""Rendering a chat template in Jinja's sandbox, and encoding the result."""
+"""Rendering a chat template in Jinja's sandbox, and finding the replies in the result."""
 
 import dataclasses
 import json
@@ -12,10 +12,8 @@ import regex
 
 from minitok.core.chat import Message, assistant_spans, loss_mask
 from minitok.core.spans import Span
-from minitok.core.templates import added_pattern
 from minitok.errors import MinitokError
 from minitok.fast.matching import loss_mask_fast
-from minitok.pipeline.plain import Pipeline
 from minitok.shared.arguments import describe, require_many, require_text
 from minitok.shared.encoding import Encoding
 from minitok.shared.optional import needs
@@ -23,6 +21,7 @@ from minitok.shared.optional import needs
 MANY_REPLIES = 16  # up to here, chapter 10's own loss_mask is quick enough
 NAME = regex.compile(r"\w[\w.-]*")
 GENERATION = regex.compile(r"\{%([-+]?)\s*(end)?generation\s*([-+]?)%\}")
+REPLY_ROLES = ("assistant", "ai", "bot", "chatbot", "gpt", "model")  # as data sets name them
 
 
 def fresh_marker() -> str:
@@ -69,6 +68,8 @@ def checked_messages(conversation: object) -> list[Message]:
             raise MinitokError(
                 f"A message must be a dict with a role and content, not {describe(message)}."
             )
+        if "\n" in str(message["role"]):  # "assistant\nYes" would open a reply
+            raise MinitokError(f"The role {message['role']!r} has a line break. Use a plain name.")
     return messages
 
 
@@ -137,6 +138,12 @@ class ChatTemplate:
     def reply_spans(self, messages: Sequence[Message], add_generation_prompt: bool) -> list[Span]:
         """Where the assistant's replies lie in the rendered text."""
         if not GENERATION.search(self.source):
+            for role in (str(message["role"]) for message in messages):
+                if role != "assistant" and role.lower() in REPLY_ROLES:
+                    raise MinitokError(
+                        f"The mask would leave out the messages with the role {role!r}. Rename "
+                        "that role to 'assistant', and the user's to 'user'."
+                    )
             try:
                 return assistant_spans(messages, self.render)
             except ValueError as error:
@@ -157,52 +164,16 @@ class ChatTemplate:
     ) -> list[int]:
         spans = self.reply_spans(messages, add_generation_prompt)
         find_mask = loss_mask_fast if len(spans) > MANY_REPLIES else loss_mask
-        return find_mask(encoding.offsets, spans)
-
-
-def escaped(
-    template: ChatTemplate, pipeline: Pipeline, chats: list[list[Message]], trusted: Sequence[str]
-) -> tuple[ChatTemplate, Pipeline]:
-    """Give the special tokens secret spellings, which only the template and the pipeline know.
-
-    Whatever a message holds is then plain text, even if it is split over several messages or
-    becomes a special token's spelling only when normalized.
-    """
-    secret = fresh_marker()
-    special = {at: token for at, token in pipeline.added.items() if token.special}
-    contents = {token.content for token in special.values()}
-
-    def rename(text: str) -> str:
-        return added_pattern(contents).sub(lambda match: secret + match[0], text)
-
-    variables = {
-        name: rename(value) if name in trusted else value
-        for name, value in template.variables.items()
-    }
-    renamed = {
-        at: dataclasses.replace(token, content=secret + token.content)
-        for at, token in special.items()
-    }
-    safe = ChatTemplate(rename(template.source), variables)
-    safe_pipeline = dataclasses.replace(
-        pipeline, whole_model=pipeline.plain_model, added={**pipeline.added, **renamed}
-    )
-    # Chats with the same roles and harmless contents must get the same ids as before.
-    role_orders = {tuple(str(message["role"]) for message in chat) for chat in chats}
-    samples = [[{"role": role, "content": "x"} for role in roles] for roles in role_orders]
-
-    def sample_ids(template: ChatTemplate, pipeline: Pipeline) -> list[int]:
-        ids = []
-        for chat in samples:
-            text = template.render(chat, add_generation_prompt=True)
-            ids += pipeline.encode(text, type_id=0).ids
-        if pipeline.model._is_random():  # only its special tokens are the same each time
-            return [token_id for token_id in ids if token_id in special]
-        return ids
-
-    if sample_ids(safe, safe_pipeline) != sample_ids(template, pipeline):
+        mask = find_mask(encoding.offsets, spans)
+        if any(mask):
+            return mask
+        if any(start < end for start, end in spans):
+            raise MinitokError(
+                "The mask would be all zero, as truncation leaves nothing of any reply. Raise "
+                "max_length, or leave this conversation out."
+            )
+        roles = list(dict.fromkeys(str(message["role"]) for message in messages))
         raise MinitokError(
-            "A role holds a special token, or this template makes special tokens from parts. "
-            "To escape special tokens, use plain roles, and write each token out in the template."
+            f"The mask would be all zero, as the template writes no reply for the roles {roles}. "
+            "Give each reply the role 'assistant', or leave this conversation out."
         )
-    return safe, safe_pipeline

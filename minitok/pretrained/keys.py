@@ -15,7 +15,7 @@ SAVED = (
 )
 # These are refused when they are set to anything but None or False.
 REFUSED = {
-    "sanitize_control_tokens": "Call apply_chat_template with escape_special_tokens=True.",
+    "sanitize_control_tokens": "apply_chat_template escapes special tokens by default.",
     "fix_mistral_regex": "Set the pattern of backend_tokenizer's pre_tokenizer.",
     "fast_tokenizer_files": "Load the file that you want with tokenizer_file=.",
     "gguf_file": "Convert it to tokenizer.json.",

@@ -7,6 +7,7 @@ from typing import Any
 
 from minitok.errors import MinitokError
 from minitok.files.hub import CONFIG
+from minitok.pretrained.chat_templates import checked_templates
 from minitok.pretrained.keys import HARMLESS, SETTINGS, is_token_name
 from minitok.pretrained.stage_options import FROM_CONFIG, obey
 from minitok.shared.added_tokens import AddedToken
@@ -62,7 +63,7 @@ def read_settings(folder: Path, tokenizer: Tokenizer, given: Mapping[str, Any]) 
         known = tokenizer.get_vocab()
         new = {at: token for token, at in added.items() if known.get(token) != at}
         saved |= names | {"added_tokens_decoder": new}
-    if templates := read_templates(folder):
+    if templates := {name: read_template(path) for name, path in template_paths(folder).items()}:
         only_default = list(templates) == ["default"]
         saved["chat_template"] = templates["default"] if only_default else templates
     saved = {key: value for key, value in saved.items() if key not in given}
@@ -86,13 +87,15 @@ def read_settings(folder: Path, tokenizer: Tokenizer, given: Mapping[str, Any]) 
     return {key: value for key, value in settings.items() if value is not None} | dict(given)
 
 
-def read_templates(folder: Path) -> dict[str, str]:
+def template_paths(folder: Path) -> dict[str, Path]:
     paths = {"default": folder / TEMPLATE} | {
         path.stem: path for path in sorted(folder.glob(f"{TEMPLATES}/[!.]*.jinja"))
     }
-    return {
-        name: read_text(path).replace("\r\n", "\n") for name, path in paths.items() if path.exists()
-    }
+    return {name: path for name, path in paths.items() if path.exists()}
+
+
+def read_template(path: Path) -> str:
+    return read_text(path).replace("\r\n", "\n")
 
 
 def usual_settings(tokenizer: Tokenizer, kind: str) -> dict[str, Any]:
@@ -135,6 +138,29 @@ def add_numbered(tokenizer: Tokenizer, tokens: Mapping[Any, Any]) -> None:
             )
 
 
+def require_no_other_templates(folder: Path, named: Mapping[str, str]) -> None:
+    """Refuse a folder with a template file that would be loaded by mistake, or lost."""
+    for name, path in template_paths(folder).items():
+        if name not in named:
+            raise MinitokError(
+                f"{path} would be loaded as this tokenizer's chat template, which it is not. "
+                "Nothing was saved. Move that file away, or save in another folder."
+            )
+        text = read_template(path)
+        if text != named[name].replace("\r\n", "\n") and text != saved_template(folder, name):
+            raise MinitokError(
+                f"{path} holds another chat template, which saving would overwrite. Nothing was "
+                "saved. Move that file away, or save in another folder."
+            )
+
+
+def saved_template(folder: Path, name: str) -> str:
+    """The template that an earlier save wrote under this name. The config has a copy of each."""
+    saved = checked_templates(read_object(folder / CONFIG).get("chat_template")) or {}
+    named: dict[str, str] = {"default": saved} if isinstance(saved, str) else saved
+    return named.get(name, "").replace("\r\n", "\n")
+
+
 def write_pretrained(
     folder: FilePath, tokenizer: Tokenizer, settings: Mapping[str, Any]
 ) -> tuple[str, ...]:
@@ -149,16 +175,15 @@ def write_pretrained(
     if templates and not isinstance(templates, str):
         config["chat_template"] = [{"name": name, "template": named[name]} for name in named]
     try:
+        require_no_other_templates(root, named)
+        if any((root / file).exists() for file in OLDER_FILES):
+            config["added_tokens_decoder"] = {}  # with this key, no reader opens the older files
         for each in {root, *(path.parent for path in texts)}:
             each.mkdir(parents=True, exist_ok=True)
         tokenizer.save(root / "tokenizer.json")
         write_json(root / CONFIG, {"tokenizer_class": GENERIC_CLASSES[0]} | config)
         for path, text in texts.items():
             write_text(path, text)
-        # Readers prefer these to the config, so none may be left from the tokenizer that was here.
-        older = [root / file for file in OTHER_FILES] + list(root.glob(f"{TEMPLATES}/*.jinja"))
-        for path in set(older) - texts.keys():
-            path.unlink(missing_ok=True)
     except OSError as error:
         raise MinitokError(
             f"Cannot save in the folder {folder}: {error.strerror}. Name another."

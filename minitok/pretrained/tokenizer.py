@@ -9,6 +9,8 @@ from minitok.errors import MinitokError
 from minitok.models import BPE
 from minitok.pretrained import chat_templates
 from minitok.pretrained.batch_encoding import BatchEncoding, as_batch, gather, padded
+from minitok.pretrained.chat_escaping import Escaper
+from minitok.pretrained.chat_losses import render_whole
 from minitok.pretrained.configured import NO_LIMIT, Configured
 from minitok.pretrained.keys import CLEAN_UP_BPE
 from minitok.pretrained.retraining import retrain
@@ -295,12 +297,13 @@ class PreTrainedTokenizer(Configured):
         return_dict: bool = True,
         return_tensors: str | None = None,
         return_assistant_tokens_mask: bool = False,
-        escape_special_tokens: bool | None = None,
+        escape_special_tokens: bool | None = True,
         **variables: Any,
     ) -> Any:
         """Render a conversation, or a list of them, and encode it unless `tokenize` is False.
 
         With `escape_special_tokens`, a special token that is typed in a message stays plain text.
+        A string cannot show that difference, so without `tokenize` such a message is refused.
         """
         named = self.special_tokens_map
         has_tools = variables.get("tools") is not None
@@ -311,20 +314,28 @@ class PreTrainedTokenizer(Configured):
         items = list(require_many(conversation, "The conversation"))
         is_batch = bool(items) and isinstance(items[0], list | tuple)
         chats = list(map(chat_templates.checked_messages, items if is_batch else [items]))
-        if not tokenize:
-            if escape_special_tokens or return_assistant_tokens_mask:
-                raise MinitokError("Escaping and masks exist only among ids. Pass tokenize=True.")
-            texts = [template.render(messages, add_generation_prompt) for messages in chats]
-            return texts if is_batch else texts[0]
+        if return_assistant_tokens_mask and not tokenize:
+            raise MinitokError("A mask exists only among ids. Pass tokenize=True.")
+        texts = [render_whole(template, messages, add_generation_prompt) for messages in chats]
         pipeline = self.backend_tokenizer._pipeline(encode_special_tokens=False)
-        if escape_special_tokens is None:
-            escape_special_tokens = self.split_special_tokens
-        if escape_special_tokens:
-            template, pipeline = chat_templates.escaped(template, pipeline, chats, list(named))
-        encodings = [
-            pipeline.encode(template.render(messages, add_generation_prompt), type_id=0)
-            for messages in chats
-        ]
+        escaper = Escaper(template, pipeline, list(named), add_generation_prompt)
+        escapes = escape_special_tokens or escape_special_tokens is None
+        typed = [escaper.typed_token(messages) if escapes else None for messages in chats]
+        if not tokenize:
+            if token := next(filter(None, typed), None):
+                raise MinitokError(
+                    f"The conversation holds the special token {token!r}, and in a string it "
+                    "could forge a turn. Pass tokenize=True, which encodes it as plain text, or "
+                    "pass escape_special_tokens=False if you trust the conversation."
+                )
+            return texts if is_batch else texts[0]
+        templates, encodings = [], []
+        for messages, text, token in zip(chats, texts, typed, strict=True):
+            used, encoding = (
+                escaper.encode(messages) if token else (template, pipeline.encode(text, 0))
+            )
+            templates.append(used)
+            encodings.append(encoding)
         if cutting := self._truncation(truncation, max_length, padding):
             encodings = [cutting.apply([each], reserved=0)[0][0] for each in encodings]
         if filling := self._padding(padding, max_length, pad_to_multiple_of, padding_side):
@@ -332,8 +343,8 @@ class PreTrainedTokenizer(Configured):
         more = {}
         if return_assistant_tokens_mask:
             more["assistant_masks"] = [
-                template.mask(encoding, messages, add_generation_prompt)
-                for encoding, messages in zip(encodings, chats, strict=True)
+                used.mask(encoding, messages, add_generation_prompt)
+                for used, encoding, messages in zip(templates, encodings, chats, strict=True)
             ]
         batch = gather(encodings, ["input_ids", "attention_mask"], is_batch, return_tensors, **more)
         return batch if return_dict else batch["input_ids"]
