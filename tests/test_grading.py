@@ -5,13 +5,14 @@ import csv
 import os
 import shutil
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 import nbformat
 import psutil
 import pytest
 
-from minitok.course.assets.model_files import HUB_MODELS
+from minitok.course.assets.model_files import HUB_MODELS, real_file
 from minitok.course.checks import CHECKS
 from minitok.course.checks.syllabus import exercises_of
 from minitok.course.command_line import main
@@ -137,37 +138,43 @@ def test_a_weeks_work(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     hand_in("class/first_11_9001_02_learning_merges.ipynb")
     hand_in("class/first_11_9002_09_batches.ipynb", notebook="exercises/09_batches.ipynb")
+    hand_in("class/second_12_9003_02_learning_merges.ipynb")
     hand_in("class/Con/02_learning_merges.ipynb")
     week = ["grade", "class", "--chapters", "2", "--strict", "--gradebook", "book.csv"]
     assert main([*week, "--feedback", "letters"]) == 0
     said = capsys.readouterr().out
-    assert "09_batches" not in said and "1 by their folder or zip, 1 by Canvas" in said
-    assert {path.name for path in Path("letters").iterdir()} == {"Con_.txt", "first_11.txt"}
+    assert "09_batches" not in said and "1 by their folder or zip, 2 by Canvas" in said
+    assert list(table("book.csv")[1].values()) == ["first_11", "11", "Canvas", "6", "6", "6", ""]
+    assert {path.stem for path in Path("letters").iterdir()} == {"Con_", "first_11", "second_12"}
 
     hand_in("class/Con/02_learning_merges-Copy1.ipynb", notebook=EXERCISES)
     hand_in("class/second_12_9003_02_learning_merges.ipynb", notebook=CHAPTER)
-    assert main([*week, "--csv", "results.csv"]) == 1
+    assert main(week) == 1 and "2 by their whole path (kept apart" in capsys.readouterr().out
+    assert [(row["total"], "by itself" in row["problem"]) for row in table("book.csv")[:2]] == [
+        ("0", True),
+        ("6", True),
+    ]
+    assert main([*week, "--csv", "results.csv", "--learner-from", r"^(Con)/|_(\d\d)_9"]) == 1
     assert "several notebooks for chapter 2" in capsys.readouterr().out
     assert ["2 notebooks" in row["problem"] for row in table("results.csv")] == [1, 1, 0, 0]
     book = [list(row.values()) for row in table("book.csv")]
     assert [row[:6] for row in book] == [
-        ["Con", "", "folder", "6", "6", "6"],
-        ["first_11", "11", "Canvas", "6", "6", "6"],
-        ["second_12", "12", "Canvas", "", "0", "6"],
+        ["Con", "Con", "your pattern", "6", "6", "6"],
+        ["'11", "11", "your pattern", "6", "6", "6"],
+        ["'12", "12", "your pattern", "", "0", "6"],
     ]
     assert "2 notebooks" in book[0][6] and "a chapter, and not its exercises" in book[2][6]
 
 
 def test_a_notebook_reads_its_files_but_changes_none_and_leaves_no_process(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    sleeper = f"[sys.executable, '-c', 'import time; time.sleep(99)', {str(tmp_path)!r}]"
     hand_in(
         "class/first/a.ipynb",
-        "import helper, subprocess, sys; open('../corpus.txt').read(); open('data/x').read()",
+        "import helper; open('../corpus.txt').read(); open('data/x').read()",
         "for name in ('a.ipynb', 'helper.py', '../corpus.txt', 'new'): open(name, 'w').close()",
-        f"sleeper = {sleeper}; subprocess.Popen(sleeper, env={{}})",
-        "orphan = f'import subprocess; subprocess.Popen({sleeper}, start_new_session=True)'",
-        "subprocess.run([sys.executable, '-c', orphan], check=True)",
+        "import multiprocessing, time",
+        "(sleeper := multiprocessing.Process(target=time.sleep, args=[99])).start()",
+        f"open({str(tmp_path / 'pid')!r}, 'w').write(str(sleeper.pid))",
     )
     Path("class/first/data").mkdir()
     for name in ("first/helper.py", "first/data/x", "corpus.txt"):
@@ -175,8 +182,140 @@ def test_a_notebook_reads_its_files_but_changes_none_and_leaves_no_process(tmp_p
     before = contents("class")
     rows = graded("class")
     assert (rows[-1]["score"], rows[-1]["problem"]) == ("6", "") and contents("class") == before
-    commands = [each.info["cmdline"] or [] for each in psutil.process_iter(["cmdline"])]
-    assert not [command for command in commands if str(tmp_path) in command]
+    with suppress(psutil.NoSuchProcess):
+        assert psutil.Process(int(Path("pid").read_text())).status() == psutil.STATUS_ZOMBIE
+
+
+def above(path, first_lines, *cells):
+    """Put these cells at the top of a notebook, and these lines above its imports."""
+    with editing(path) as all_cells:
+        imports = next(cell for cell in all_cells if cell.cell_type == "code")
+        imports.source = f"{first_lines}\n{imports.source}"
+        all_cells[:0] = map(nbformat.v4.new_code_cell, cells)
+
+
+def test_what_works_in_a_learners_kernel_costs_no_marks_and_is_not_blamed(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = "class/first_11_9001_work.ipynb"
+    hand_in(path, "assert (a, b, c, d, helper.E, f(), Counter) == (1, 2, 3, 4, 5, 6, Counter)")
+    Path("class/first_11_9002_helper.py").write_text("E = 5")
+    Path("class/second_12_9003_helper.py").write_text("E = 0")
+    above(
+        path,
+        "%matplotlib inline\n%load_ext autoreload\n%autoreload 2\n%config A.b = 'retina'\n"
+        "from google.colab import drive\ndrive.mount('/content/drive')\n%cd /content/drive/x\n"
+        "import only_theirs, helper\nonly_theirs.set_up()\nfiles = !ls\nfiles[0]\n"
+        "name = input()\nopen('/content/drive/x.txt')\n%their_own_magic\ndisplay('Ġ')",
+        "# a comment\n%%capture out\n%%time\n!echo\nimport only_theirs\na = 1",
+        "import asyncio\nb = await asyncio.sleep(0, 2)\nout.stdout",
+        "from __future__ import annotations\nc: Undefined = 3",
+        "if True:\n    !echo\n    %matplotlib widget\n    d = 4",
+        "def f(six=6):\n    value = %time six\n    return value",
+        "%%capture\n%%bash\necho $HOME",
+        "%run their_script.py\nfrom theirs import *\ntheir_function()",
+        "from minitok.course import update_notebooks\nupdate_notebooks()",
+    )
+    row, _ = graded("class", "--feedback", "letters")
+    assert row["score"] == "6"
+    notes = Path("letters/first_11.txt").read_text("utf-8").split("\n\n")[1].splitlines()[1:]
+    assert len(notes) == 12 and all(note.startswith("The grader could not run") for note in notes)
+    assert "matplotlib" not in row["problem"] and "No module named 'google" in row["problem"]
+
+
+def test_the_gradebook_has_errors_and_time_outs_and_the_letter_says_whose_they_are(course):
+    needy = ANSWER.replace("Counter", "their_counter")
+    add_cells(EXERCISES, "from theirs import their_counter", needy, f"1 / 0\n{MERGE}")
+    add_cells(EXERCISES, "while True: pass")
+    (row,) = graded(EXERCISES, "--timeout", 2, "--gradebook", "book.csv", "--feedback", "letters")
+    assert (row["passed"], row["not yet"]) == ("merge_pair", "count_pairs")
+    (entry,) = table("book.csv")
+    for said in ("chapter 2: ", "ZeroDivisionError", "stopped after 2 seconds", "'theirs'"):
+        assert said in entry["problem"]
+    letter = Path("letters/feedback.txt").read_text("utf-8")
+    assert "the line that sets their_counter" in letter and "NameError" not in letter
+
+
+def test_a_notebook_runs_no_command_and_has_a_home_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (home := tmp_path / "home").mkdir()
+    places = ["HOME", "USERPROFILE", "IPYTHONDIR", "JUPYTER_DATA_DIR", "HF_HOME", "TMP", "TEMP"]
+    for variable in places:
+        monkeypatch.setenv(variable, str(home))
+    made = (home / "made").as_posix()
+    logged = ["--log", made, "cache", "dir"]  # all that pip would do is write this log
+    pip = " ".join(logged)
+    commands = [
+        *[f"{start}mkdir {made}" for start in ("!", "!!", "", "%", "%sx ", "%system ", "x = !")],
+        *[f"%%{name}\nmkdir {made}" for name in ("bash", "sh", "script sh", "sx", "!")],
+        *[f"{start} {pip}" for start in ("%pip", "pip", "%run -m pip --", "%time !pip")],
+        f"%alias make mkdir {made}\n%make",
+        f"import os, subprocess, sys\nos.system('mkdir {made}')\nos.popen('mkdir {made}').read()",
+        f"subprocess.run([sys.executable, '-m', 'pip', *{logged}])",
+        f"import pip\npip.main({logged})",
+    ]
+    writes = [
+        "cd ~",
+        f"%cd {home.as_posix()}\nos.chdir({str(home)!r})\nopen('here', 'w').close()",
+        f"for name in {places}: open(os.path.join(os.environ[name], 'file'), 'w').close()",
+        "import pathlib, tempfile\n(pathlib.Path.home() / 'file').touch()",
+        "assert pathlib.Path(tempfile.gettempdir()).parent == pathlib.Path.home()",
+        "from minitok.course.notebooks.folders import find_course",
+        "assert find_course() == pathlib.Path.cwd().parent",
+    ]
+    hand_in("class/first/a.ipynb", *commands, *writes)
+    (row,) = graded("class")
+    assert row["score"] == "6" and "stops with" not in row["problem"]
+    assert list(home.iterdir()) == []
+
+
+@pytest.mark.parametrize("place", ["cache", "hub_files", "a download"])
+def test_real_files_are_found_from_a_throwaway_home(tmp_path, monkeypatch, place):
+    hub_file(HUB_MODELS["GPT-2"])
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    expected = real_file("GPT-2")
+    cells = ["from minitok.course import real_file"]
+    if place != "cache":
+        monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "empty"))
+    if place == "hub_files":
+        Path("hub_files").mkdir()
+        expected = shutil.copy(expected, tmp_path / "hub_files/GPT-2.json")
+    if place == "a download":  # a slow one, by a program that needs the real home
+        cells.append(
+            "import pathlib, subprocess, sys\nfrom minitok.course.assets import downloads\n"
+            "def download(name):\n"
+            "    subprocess.run([sys.executable, '-c', 'import time; time.sleep(3)'])\n"
+            "    return pathlib.Path.home()\n"
+            "downloads.download = download"
+        )
+        expected = Path.home()
+    hand_in("a.ipynb", *cells, f"assert str(real_file('GPT-2')) == {str(expected)!r}")
+    Path("class.zip").write_bytes(zipped({"first/a.ipynb": Path("a.ipynb").read_bytes()}))
+    (row,) = graded("class.zip", "--timeout", 2 if place == "a download" else 30)
+    assert row["problem"] == ""
+
+
+def test_no_file_of_the_instructors_is_lost(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    hand_in("class/first/a.ipynb", notebook=CHAPTER)
+    Path("notes").mkdir()
+    for name in ("roster.csv", "notes/first.txt"):
+        Path(name).write_text("learner,mail")
+    before = contents()
+    for option in ("--csv=roster.csv", "--gradebook=roster.csv", "--feedback=notes"):
+        assert main(["grade", "class", option]) == 1
+        assert "`grade` did not write it" in capsys.readouterr().err
+    assert main(["grade", "class", "--feedback=class/first"]) == 1
+    assert "a folder of its own" in capsys.readouterr().err and contents() == before
+
+    command = ["grade", "class", "--gradebook=book.csv", "--feedback=letters"]
+    assert main(command) == main(command) == 0 and not list(Path().rglob("earlier"))
+    for path in (Path("book.csv"), Path("letters/first.txt")):
+        written = path.read_bytes()
+        path.write_bytes(written + b"Well done")
+        assert main(command) == 0 and path.read_bytes() == written
+        (backup,) = path.parent.glob(f"earlier/*/{path.name}")
+        assert backup.read_bytes() == written + b"Well done"
 
 
 def test_a_later_cell_that_reuses_a_name_is_named(course):

@@ -15,6 +15,7 @@ from tests.test_corpus import zipped
 
 TWO, THREE = "02_learning_merges.ipynb", "03_applying_merges.ipynb"
 WHEN = "2026-01-05-10-00-00"
+ITSELF = None  # a file that is a learner by itself, under its whole path
 
 
 def found_in(folder, files, encoding=None):
@@ -36,11 +37,11 @@ def found_in(folder, files, encoding=None):
     return find_submissions(folder / "class", Unpacker(folder, encoding), ())
 
 
-def identified(folder, files, rule="", top="class"):
+def identified(folder, files, rule="", in_course=()):
     submissions = found_in(folder, files)
     notebooks = [each.file for each in submissions if each.is_notebook]
     chapters = {file: 3 if "03" in file.rpartition("/")[2][-24:] else 2 for file in notebooks}
-    return identify(submissions, chapters, rule, top)
+    return identify(submissions, chapters, rule, in_course)
 
 
 CLASSES = {
@@ -60,13 +61,12 @@ CLASSES = {
         f"b.zip/first_11_9101_{THREE}": "first_11",
     },
     "an export named like a learner's file": {
-        f"cs_101_2026_fall.zip/first_11_9001_{TWO}": "first_11",
-        f"cs_101_2026_fall.zip/second_12_9002_{TWO}": "second_12",
+        f"cs_101_2026_fall.zip/First_11_assignsubmission_file/{TWO}": "First_11",
         f"gradebook_CS_Homework_{WHEN}.zip/Homework_third_attempt_{WHEN}_{TWO}": "third",
     },
     "two notebooks in one Canvas submission": {
-        f"first_11_9001_{TWO}": "first_11",
-        "first_11_9002_second try.ipynb": "first_11",
+        f"first_11_9001_{TWO}": ITSELF,
+        "first_11_9002_second try.ipynb": ITSELF,
         f"second_12_9003_{TWO}": "second_12",
     },
     "Canvas's anonymous names": {
@@ -77,7 +77,13 @@ CLASSES = {
     "numbers in Blackboard's names": {
         f"a.zip/Homework_2_2023001_attempt_{WHEN}_{TWO}": "2023001",
         f"a.zip/Homework_2_2023002_attempt_{WHEN}_{TWO}": "2023002",
-        f"b.zip/Week 3_2023001_attempt_{WHEN}_{THREE}": "2023001",
+    },
+    "Blackboard's weeks": {
+        f"a.zip/Week 2_a_1_attempt_{WHEN}_{TWO}": "a_1",
+        f"a.zip/Week 2_a_2_attempt_{WHEN}_{TWO}": "a_2",
+        f"b.zip/Week 3_b_1_attempt_{WHEN}_{THREE}": "b_1",
+        f"b.zip/Week 3_b_2_attempt_{WHEN}_{THREE}": "b_2",
+        f"c.zip/Week 3_a_1_attempt_{WHEN}_{THREE}": "a_1",
     },
     "user names that end alike": {
         f"Lab_a_x_attempt_{WHEN}_{TWO}": "a_x",
@@ -90,65 +96,93 @@ CLASSES = {
         f"作业_pb02_intento_{WHEN}_{TWO}": "pb02",
     },
     "sections": {
-        f"Section A/first_{TWO}": "Section A/first",
-        f"Section A/second_{TWO}": "Section A/second",
-        f"Section A/{TWO}": "Section A",
-        f"Section B/first_{TWO}": "Section B/first",
-        f"Section B/third_{THREE}": "Section B/third",
-        f"Section C/first.zip/x/exercises/{TWO}": "Section C/first",
-        f"Section C/second.zip/{TWO}": "Section C/second",
-    },
-    "names that look like Canvas's": {
-        "lab_02_2026_first.ipynb": "2026_first",
-        "lab_02_2026_second.ipynb": "2026_second",
-        "cs_101_2026_third.ipynb": "cs_101_2026_third",
-        "cs_101_2026_fourth.ipynb": "cs_101_2026_fourth",
+        "A/first 02.ipynb": "A/first 02",
+        "A/second 03.ipynb": "A/second 03",
+        f"B/first.zip/x/exercises/{TWO}": "B/first",
+        f"B/second.zip/{THREE}": "B/second",
     },
     "student numbers that look like Canvas's": {
-        "nlp_7_2023001_first.ipynb": "nlp_7_2023001_first",
-        "nlp_7_2023002_second.ipynb": "nlp_7_2023002_second",
+        f"cs_101_2023001_{TWO}": ITSELF,
+        f"cs_101_2023002_{TWO}": ITSELF,
+        f"cs_101_2023003_{TWO}": ITSELF,
+        f"first_11_9001_{TWO}": "first_11",
     },
-    "weeks in a learner's folder": {
-        f"first/week1/{TWO}": "first",
-        f"first/Week 2/{THREE}": "first",
-        f"second/hw_1.zip/one/exercises/{TWO}": "second",
-        f"second/hw_2.zip/two/exercises/{TWO}": "second",
-        f"李/第一周/{TWO}": "李",
-        f"李/第二周/{THREE}": "李",
+    "the same, each for another chapter": {
+        f"cs_101_2023001_{TWO}": ITSELF,
+        f"cs_101_2023002_{THREE}": ITSELF,
+        f"CS_101_2023003_{TWO}": "CS_101",
+    },
+    "the same, in folders": {
+        f"first/cs_101_2023001_{TWO}": "first",
+        f"second/cs_101_2023002_{THREE}": "second",
+    },
+    "a class's zip that looks like Canvas's": {
+        f"cs_101_2026_fall.zip/first/{TWO}": "cs_101_2026_fall/first",
+        f"cs_101_2026_fall.zip/second/{THREE}": "cs_101_2026_fall/second",
+        f"third_13_9001_{TWO}": "third_13",
     },
     "learners in a week's folder": {
-        f"week1/first/{TWO}": "first",
-        f"week2.zip/first/{THREE}": "first",
-        f"week1/second_{TWO}": "second",
-        "week2.zip/03_applying_merges - second.ipynb": "second",
+        f"week1/first/{TWO}": "week1/first",
+        f"week1/first/{THREE}": "week1/first",
+        f"week1/second/{TWO}": "week1/second",
     },
-    "numbered learners": {f"student1/{TWO}": "student1", f"student2/{THREE}": "student2"},
-    "one learner's copies": {
-        f"first/{TWO}": "first",
-        "first/02_learning_merges-Copy1.ipynb": "first",
-        "first/02_learning_merges_final.ipynb": "first",
-        "first/renamed 03.ipynb": "first",
-        "first/notes.txt": "first",
+    "a folder or a zip for each learner": {
+        f"student1/{TWO}": "student1",
+        "student1/renamed 03.ipynb": "student1",
+        "student1/data/notes.txt": "student1",
+        f"student2.zip/course/exercises/{TWO}": "student2",
+        f"student2.zip/course/exercises/{THREE}": "student2",
+    },
+    "a folder and a zip of one name": {f"first/{TWO}": ITSELF, f"first.zip/{TWO}": ITSELF},
+    "two notebooks for a chapter in a folder": {
+        "first/02.ipynb": "first/02",
+        "first/02 (1).ipynb": "first/02 (1)",
+        "first/03.ipynb": "first/03",
     },
     "saved from mail": {
         TWO: "02_learning_merges",
+        THREE: "03_applying_merges",
         "02_learning_merges (1).ipynb": "02_learning_merges (1)",
         f"exercises.zip/{TWO}": "exercises",
         f"exercises (1).zip/{TWO}": "exercises (1)",
     },
+    "one's own exercises": {TWO: "", "02_learning_merges-Copy1.ipynb": "", THREE: "", "a.txt": ""},
 }
 
 
 @pytest.mark.parametrize("files", CLASSES.values(), ids=CLASSES)
 def test_who_each_file_is_from(tmp_path, files):
-    learners, _ = identified(tmp_path, dict.fromkeys(files, ""))
-    assert {file: learner.name for file, learner in learners.items()} == files
+    learners = identified(tmp_path, dict.fromkeys(files, ""))
+    expected = {file: file if name is ITSELF else name for file, name in files.items()}
+    assert {file: learner.name for file, learner in learners.items()} == expected
 
 
-def test_a_courses_own_exercises_have_no_learner(tmp_path):
-    files = dict.fromkeys([TWO, "02_learning_merges-Copy1.ipynb", THREE], "")
-    learners, _ = identified(tmp_path, files, top="exercises")
-    assert [each.name for each in learners.values()] == [""] * 3
+def test_any_copy_in_a_courses_exercises_is_ones_own_but_a_platforms_file_is_not(tmp_path):
+    files = [TWO, "second try.ipynb", f"cs_101_2023001_{TWO}", f"cs_101_2023002_{TWO}"]
+    learners = identified(tmp_path, dict.fromkeys(files, ""), in_course=files)
+    assert [learners[file].name for file in files] == ["", "", *files[2:]]
+
+
+@pytest.mark.parametrize(
+    ("rule", "files", "name"),
+    [
+        ("folder", [f"first/week1/{TWO}", f"first/again/{TWO}"], "first"),
+        ("file", [f"first_{TWO}", "week 2/first - hw3 final (1).ipynb"], "first"),
+        ("canvas", [f"first_11_9001_{TWO}", f"first_11_9002_{TWO}"], "first_11"),
+        ("moodle", [f"One_1_assignsubmission_file_{each}.ipynb" for each in "ab"], "One_1"),
+        ("blackboard", [f"Lab_x_attempt_{WHEN}_{each}.ipynb" for each in "ab"], "x"),
+    ],
+)
+def test_a_stated_rule_joins_what_is_otherwise_kept_apart(tmp_path, rule, files, name):
+    assert len(set(identified(tmp_path, dict.fromkeys(files, "")).values())) == 2
+    learners = identified(tmp_path, dict.fromkeys(files, ""), rule)
+    assert [each.name for each in learners.values()] == [name, name]
+
+
+def test_anonymous_exports_of_two_weeks_are_refused(tmp_path):
+    files = [f"a.zip/anon_aB3xZ_9001_{TWO}", f"b.zip/anon_7Qw12_9002_{THREE}"]
+    with pytest.raises(MinitokError, match="--learner-from canvas"):
+        identified(tmp_path, dict.fromkeys(files, ""))
 
 
 def test_blackboards_receipts_settle_where_the_user_name_begins(tmp_path):
@@ -158,16 +192,17 @@ def test_blackboards_receipts_settle_where_the_user_name_begins(tmp_path):
         files[f"Lab_2_{user}_attempt_{WHEN}.txt"] = (
             f"名称: Some One ({user})\r\nAssignment: Lab_2\n"
         )
-    learners, _ = identified(tmp_path, files)
+    learners = identified(tmp_path, files)
     assert {each.platform_id for each in learners.values()} == {"a_x", "a_y"}
 
 
-def test_moodles_weeks_are_kept_apart_until_the_instructor_joins_them(tmp_path):
+def test_moodles_weeks_are_refused_until_the_instructor_says_how_to_join_them(tmp_path):
     people = ["a.zip/One_1", "b.zip/One_7", "a.zip/Twin_2", "a.zip/Twin_3"]
     files = {f"{each}_assignsubmission_file/{TWO}": "" for each in people}
-    learners, (doubt,) = identified(tmp_path, files)
-    assert len(set(learners.values())) == 4 and "such as One" in doubt and "moodle-name" in doubt
-    learners, _ = identified(tmp_path, files, "moodle-name")
+    with pytest.raises(MinitokError, match=r"One has different ids.*moodle-name"):
+        identified(tmp_path, files)
+    assert len(set(identified(tmp_path, files, "moodle").values())) == 4
+    learners = identified(tmp_path, files, "moodle-name")
     assert [learners[file].name for file in files] == ["One", "One", "Twin_2", "Twin_3"]
 
 
@@ -182,7 +217,7 @@ def test_moodles_weeks_are_kept_apart_until_the_instructor_joins_them(tmp_path):
 )
 def test_a_stated_rule_is_followed_and_what_it_does_not_fit_stays_apart(tmp_path, rule, names):
     files = ["A/p/x_2023001.ipynb", "A/q/y_2023002.ipynb", "lab_2_2026_x.ipynb"]
-    learners, _ = identified(tmp_path, dict.fromkeys(files, ""), read_rule(rule))
+    learners = identified(tmp_path, dict.fromkeys(files, ""), read_rule(rule))
     assert [learners[file].name for file in files] == names
 
 

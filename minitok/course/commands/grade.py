@@ -11,8 +11,8 @@ from minitok.course.grading import screen, spreadsheets
 from minitok.course.grading.added import added_exercises, changed_cells
 from minitok.course.grading.archives import Unpacker
 from minitok.course.grading.contents import contents_of
-from minitok.course.grading.learners import Learner, identify
-from minitok.course.grading.letters import write_letters
+from minitok.course.grading.learners import identify
+from minitok.course.grading.letters import require_only_letters, write_letters
 from minitok.course.grading.marking import mark_all
 from minitok.course.grading.results import Row, by_learner, total_of, with_remarks
 from minitok.course.grading.submissions import find_submissions
@@ -76,13 +76,20 @@ def additions_to(course: Path, chapters: list[int]) -> Iterator[str]:
             )
 
 
+def holds_hand_ins(feedback: Path, folder: Path) -> bool:
+    """The folder for feedback is not searched, so a notebook in it would go ungraded."""
+    inside = feedback.rglob("*") if feedback.is_relative_to(folder) else ()
+    has_work = any(path.suffix.lower() in (".ipynb", ".zip") for path in inside)
+    return has_work or folder.is_relative_to(feedback)
+
+
 def require_writable(folder: Path, options: Options) -> None:
     for path in filter(None, (options.csv, options.gradebook)):
         spreadsheets.require_writable(path)
     if options.csv and options.gradebook and options.csv.resolve() == options.gradebook.resolve():
         raise MinitokError("--csv and --gradebook need a file each.")
     feedback = options.feedback
-    if feedback and (feedback.is_file() or folder.resolve().is_relative_to(feedback.resolve())):
+    if feedback and (feedback.is_file() or holds_hand_ins(feedback.resolve(), folder.resolve())):
         raise MinitokError(f"Cannot write feedback into {feedback}. Name a folder of its own.")
 
 
@@ -102,34 +109,30 @@ def worth_a_row(rows: list[Row], choice: Choice, options: Options) -> Iterator[R
                 yield row.not_graded(say("{stem} was not set", stem=CHAPTERS[row.chapter].stem))
 
 
-def find_rows(
-    folder: Path, scratch: Path, choice: Choice, options: Options
-) -> tuple[list[Row], list[str]]:
-    """A row for each file, not yet marked, and the guesses that the user should know of."""
+def is_in_course(path: Path) -> bool:
+    """Whether a file is among the exercises of a course that is laid out on this machine."""
+    folder = path.absolute().parent
+    return folder.name == "exercises" and bool(notebooks_in(folder.parent / "notebooks"))
+
+
+def find_rows(folder: Path, scratch: Path, choice: Choice, options: Options) -> list[Row]:
+    """A row for each file, not yet marked."""
     outputs = [options.csv, options.gradebook, options.feedback]
     unpacker = Unpacker(scratch, options.zip_encoding)
     submissions = find_submissions(folder, unpacker, [path.resolve() for path in outputs if path])
     contents = {each.file: contents_of(each, choice) for each in submissions}
     chapters = {file: each.chapter for file, each in contents.items() if each.chapter is not None}
-    learners, doubts = identify(submissions, chapters, options.learner_from, folder.resolve().name)
+    # Any deeper down, a course is one that somebody has handed in.
+    at_top = [each for each in submissions if "/" not in each.file.removeprefix("exercises/")]
+    own = {each.file for each in at_top if is_in_course(each.path)}
+    learners = identify(submissions, chapters, options.learner_from, own)
     rows = [Row(each, learners[each.file], contents[each.file]) for each in submissions]
-    return list(worth_a_row(rows, choice, options)), doubts
+    return list(worth_a_row(rows, choice, options))
 
 
 def are_ones_own(rows: list[Row]) -> bool:
-    """A learner's own notebooks have no learner's name, though a stray one may seem to."""
+    """A learner's own notebooks have no learner's name, though a stray one may have."""
     return [row.learner.name for row in rows].count("") > len(rows) / 2
-
-
-def with_own_copies(rows: list[Row], course: Path) -> list[Row]:
-    """Whatever is in the course's own exercises/ is the one learner's, however it is named."""
-    own_folder = course.resolve() / "exercises"
-    return [
-        row._replace(learner=Learner("", "folder"))
-        if row.submission.path.resolve().parent == own_folder
-        else row
-        for row in rows
-    ]
 
 
 def print_summary(rows: list[Row], out_of: int, chapters: list[int]) -> None:
@@ -160,12 +163,13 @@ def grade(folder: Path, options: Options) -> bool:
     require_encoding(options.zip_encoding)
     choice = what_was_set(folder, options)
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch, using_language(choice.language):
-        unmarked, remarks = find_rows(folder, Path(scratch), choice, options)
-        if are_ones_own(unmarked):
-            unmarked = with_own_copies(unmarked, options.course or find_course(folder))
+        unmarked = with_remarks(find_rows(folder, Path(scratch), choice, options))
+        if options.feedback:
+            require_only_letters(options.feedback, unmarked)
+        places = [options.course or find_course(folder), Path.cwd(), folder]
         rows = []
         print(screen.legend())
-        for row in mark_all(with_remarks(unmarked), options.timeout, options.seed):
+        for row in mark_all(unmarked, options.timeout, options.seed, places):
             rows.append(row)
             print(screen.notebook_line(row))
         chapters = choice.chapters
@@ -174,9 +178,7 @@ def grade(folder: Path, options: Options) -> bool:
             chapters = sorted({row.chapter for row in rows if row.chapter is not None})
         out_of = sum(len(choice.exercises(chapter)) for chapter in chapters)
         print_summary(rows, out_of, chapters)
-    if options.course:
-        remarks += additions_to(options.course, chapters)
-    for remark in remarks:
+    for remark in additions_to(options.course, chapters) if options.course else ():
         print(screen.printable(remark))
     write_results(rows, out_of, chapters, options)
     has_all = all(total_of(their_rows) == out_of for their_rows in by_learner(rows).values())

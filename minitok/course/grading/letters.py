@@ -8,12 +8,14 @@ import regex
 from minitok.course.chapters import CHAPTERS
 from minitok.course.checks.syllabus import Exercise, exercises_of
 from minitok.course.grading.archives import without_device_names
+from minitok.course.grading.outputs import write_with_backup
 from minitok.course.grading.results import Row, by_learner, total_of
 from minitok.course.grading.spreadsheets import without_surrogates
 from minitok.course.translation.language import catalogue, current_language, say, using_language
-from minitok.shared.json_files import write_text
+from minitok.errors import MinitokError
 
 MAX_FILE_NAME = 60  # characters
+NOTEBOOK_HEADING = "\n== "  # every letter has one, in any language
 
 
 def title_of(exercise: Exercise, chapter: int) -> str:
@@ -26,7 +28,7 @@ def title_of(exercise: Exercise, chapter: int) -> str:
 
 def notebook_lines(row: Row) -> Iterator[str]:
     score = say("{passed} of {count}", passed=row.score, count=len(row.exercises))
-    yield f"\n== {row.submission.file}: {row.contents.problem or score}"
+    yield f"{NOTEBOOK_HEADING}{row.submission.file}: {row.contents.problem or score}"
     yield from (text[0].upper() + text[1:] for text in row.remarks)
     for failure in row.results.left_out:
         yield say("{failure}, and was left out.", failure=failure[0].upper() + failure[1:])
@@ -46,9 +48,9 @@ def letter_lines(rows: list[Row], out_of: int, chapters: list[int]) -> Iterator[
         yield from notebook_lines(row)
 
 
-def write_letters(folder: Path, rows: list[Row], out_of: int, chapters: list[int]) -> None:
-    """Write each into a text file that is named after its learner."""
-    folder.mkdir(parents=True, exist_ok=True)
+def by_file_name(rows: list[Row]) -> dict[str, list[Row]]:
+    """Each learner's rows, by the name of their letter's file."""
+    letters = {}
     taken: set[str] = set()
     for learner, their_rows in by_learner(rows).items():
         name = regex.sub(r"[^\w .-]", "_", learner)[:MAX_FILE_NAME].strip(" .") or "feedback"
@@ -56,7 +58,24 @@ def write_letters(folder: Path, rows: list[Row], out_of: int, chapters: list[int
         while name.casefold() in taken:  # some disks take "Ana" for "ana"
             name += "_"
         taken.add(name.casefold())
+        letters[f"{name}.txt"] = their_rows
+    return letters
+
+
+def require_only_letters(folder: Path, rows: list[Row]) -> None:
+    """Fail before the grading if a letter would replace a file of another kind."""
+    for path in (folder / name for name in by_file_name(rows)):
+        if path.exists() and NOTEBOOK_HEADING.encode() not in path.read_bytes():
+            raise MinitokError(f"{path} exists, and `grade` did not write it. Name a new folder.")
+
+
+def write_letters(folder: Path, rows: list[Row], out_of: int, chapters: list[int]) -> None:
+    """Write each into a text file that is named after its learner."""
+    folder.mkdir(parents=True, exist_ok=True)
+    texts = {}
+    for name, their_rows in by_file_name(rows).items():
         fullest = max(their_rows, key=lambda row: len(row.exercises))
         with using_language(fullest.contents.language):
             text = "\n".join(letter_lines(their_rows, out_of, chapters)) + "\n"
-        write_text(folder / f"{name}.txt", without_surrogates(text))
+        texts[name] = without_surrogates(text)
+    write_with_backup(folder, texts)

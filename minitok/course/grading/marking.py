@@ -11,6 +11,9 @@ from tempfile import TemporaryDirectory
 import regex
 
 from minitok.corpus.files import is_clutter
+from minitok.course.assets.model_files import OFFLINE_FOLDER
+from minitok.course.chapters import CHAPTERS
+from minitok.course.grading.platforms import companions
 from minitok.course.grading.processes import run_job
 from minitok.course.grading.results import Row
 from minitok.course.grading.running import Job
@@ -31,12 +34,15 @@ def files_it_may_read(notebook: Path, code: str) -> Iterator[Path]:
     yield from (Path(name) for name in PATH_UPWARD.findall(code) if "/../" not in name[5:])
 
 
-def working_copy(notebook: Path, code: str, scratch: Path) -> Path:
+def working_copy(notebook: Path, chapter: int, code: str, scratch: Path) -> Path:
     """A folder to run the notebook in, so that no cell overwrites what was handed in."""
     folder = scratch / "course" / "exercises"
     folder.mkdir(parents=True)
-    for name in files_it_may_read(notebook, code):
-        source, target = notebook.parent / name, folder / name
+    # This makes it a course, so that code that looks for one does not find the instructor's.
+    shutil.copyfile(notebook, folder / f"{CHAPTERS[chapter].stem}.ipynb")
+    sources = {name: notebook.parent / name for name in files_it_may_read(notebook, code)}
+    for name, source in (sources | companions(notebook)).items():
+        target = folder / name
         with suppress(OSError, ValueError):  # the cell that needs it will say so
             target.parent.mkdir(parents=True, exist_ok=True)
             if source.is_dir():
@@ -46,10 +52,18 @@ def working_copy(notebook: Path, code: str, scratch: Path) -> Path:
     return folder
 
 
-def mark(row: Row, seconds: float, seed: str) -> Row:
+def near_offline_files(places: list[Path]) -> Path:
+    """The first of these folders that has a hub_files folder in it or above it."""
+    for place in map(Path.absolute, places):
+        if any((folder / OFFLINE_FOLDER).is_dir() for folder in [place, *place.parents]):
+            return place
+    return places[0]
+
+
+def mark(row: Row, seconds: float, seed: str, places: list[Path]) -> Row:
     """The row with its results, or else with the reason why it has none."""
     contents, notebook = row.contents, row.submission.path
-    if contents.problem:
+    if contents.problem or contents.chapter is None:
         return row
     checks: dict[str, str] = {}
     for exercise in contents.exercises:
@@ -57,16 +71,17 @@ def mark(row: Row, seconds: float, seed: str) -> Row:
     job = Job(list(contents.sources), checks, seconds, seed, contents.language)
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch, using_language(job.language):
         try:
-            folder = working_copy(notebook, "\n".join(job.sources), Path(scratch))
-            return row._replace(results=run_job(job, folder, notebook.parent))
+            folder = working_copy(notebook, contents.chapter, "\n".join(job.sources), Path(scratch))
+            files_near = near_offline_files([*places, notebook.parent])
+            return row._replace(results=run_job(job, folder, files_near))
         except (MinitokError, OSError) as error:
             return row.not_graded(str(error))
 
 
-def mark_all(rows: list[Row], seconds: float, seed: str) -> Iterator[Row]:
-    """Each marked row, in order, as soon as it is ready."""
+def mark_all(rows: list[Row], seconds: float, seed: str, places: list[Path]) -> Iterator[Row]:
+    """Each marked row, in order, as soon as it is ready. hub_files may be in one of `places`."""
     pool = ThreadPoolExecutor(os.cpu_count())  # each thread only waits for a process
     try:
-        yield from pool.map(lambda row: mark(row, seconds, seed), rows)
+        yield from pool.map(lambda row: mark(row, seconds, seed, places), rows)
     finally:
         pool.shutdown(cancel_futures=True)

@@ -10,9 +10,10 @@ import regex
 from minitok.course.chapters import CHAPTERS
 
 PLATFORM_NAMES = {  # in the order in which to try them, since Canvas's fits the most
-    "Moodle": regex.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_"),
+    "Moodle": regex.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?:file_?)?"),
     "Blackboard": regex.compile(
         r"(?P<name>.+?_.+?)_(?:(?:attempt|尝试)_\d{4}-|[^_\d]+_\d{4}(?:-\d\d){5}(?=_|\.txt$))"
+        r"[\d-]*_?"
     ),
     "Canvas": regex.compile(
         r"(?:(?:LATE_)?(?P<name>anon)_(?P<id>[A-Za-z\d]+)"
@@ -35,14 +36,9 @@ WORD_FOR_WORK = regex.compile(
 SEPARATORS = " _-."
 
 
-def name_in_folder(part: str) -> str:
-    """A folder's or zip's name, without the chapter and words such as "week 1"."""
-    without_chapter = CHAPTER_NAME.sub("", SUFFIX.sub("", part))
-    name = NUMBERED_WORK.sub("", without_chapter).strip(SEPARATORS)
-    return "" if WORD_FOR_WORK.fullmatch(name) else name
-
-
-def name_in_file(part: str) -> str:
-    """The same for a file. Its copies and versions, such as a "final" one, all give one name."""
-    without_chapter = CHAPTER_NAME.sub("", SUFFIX.sub("", part))
-    return name_in_folder(WORD_FOR_WORK.sub("", COPY_MARK.sub("", without_chapter)))
+def name_in_file(file_name: str) -> str:
+    """What is left without the chapter, and without words such as "week 1", "final" or "copy"."""
+    name = file_name
+    for pattern in (SUFFIX, CHAPTER_NAME, COPY_MARK, WORD_FOR_WORK, NUMBERED_WORK):
+        name = pattern.sub("", name)
+    return name.strip(SEPARATORS)

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import combinations, takewhile
+from itertools import takewhile
+from pathlib import Path
 from typing import NamedTuple
 
 import regex
 
-from minitok.course.grading.names import PLATFORM_NAMES, name_in_file, name_in_folder
+from minitok.course.grading.names import PLATFORM_NAMES
 from minitok.course.grading.submissions import Submission
 
 RECEIPT_USER = regex.compile(rb"\A[^\n]*\(([^()\n]+)\)\s*?\n")  # as in "Name: Full Name (user)"
@@ -20,8 +21,8 @@ class Named(NamedTuple):
     export: str  # the path of the folder or zip that it is in
     name: str
     id: str
-    file_id: str
-    rest: str  # all that follows in the path
+    part: str  # the whole of it
+    rest: str  # the name that the learner gave it
 
     @property
     def learner(self) -> str:
@@ -35,36 +36,20 @@ def candidates(file: str, platforms: list[str]) -> Iterator[Named]:
         for platform in platforms:
             if match := PLATFORM_NAMES[platform].match(part):
                 fields = defaultdict(str, match.groupdict(""))
-                rest = "/".join([part[match.end() :], *parts[depth + 1 :]])
-                export = "/".join(parts[:depth])
-                yield Named(platform, export, fields["name"], fields["id"], fields["file_id"], rest)
+                export, rest = "/".join(parts[:depth]), part[match.end() :]
+                yield Named(platform, export, fields["name"], fields["id"], part, rest)
                 break
 
 
-def false_canvas_names(found: Mapping[str, list[Named]], chapters: Mapping[str, int]) -> set[str]:
-    """The learners that only look like Canvas's, such as lab_2 in lab_2_2026_first.ipynb.
-
-    One sign is two differently named notebooks for a chapter under one file id. Another is two
-    such notebooks where every file has the same name in front.
-    """
-    files = defaultdict(list)
-    for file, named_parts in found.items():
-        for named in named_parts:
-            if named.platform == "Canvas":
-                files[named.name, named.id].append((file, named))
-    has_one_name = len({name for name, _ in files}) == 1
-    false_names = set()
-    for their_files in files.values():
-        learner = their_files[0][1].learner
-        if not name_in_folder(learner):
-            false_names.add(learner)
-        notebooks = [(chapters[file], named) for file, named in their_files if file in chapters]
-        for (chapter, one), (other_chapter, other) in combinations(notebooks, 2):
-            names = [list(map(name_in_file, each.rest.split("/"))) for each in (one, other)]
-            are_rivals = chapter == other_chapter and "".join(names[0]) != "".join(names[1])
-            if are_rivals and (one.file_id == other.file_id or has_one_name):
-                false_names.add(learner)
-    return false_names
+def companions(notebook: Path) -> dict[Path, Path]:
+    """The files that were uploaded with a notebook, by their names before a platform's renaming."""
+    found = {}
+    for own in candidates(notebook.name, list(PLATFORM_NAMES)):
+        for path in sorted(notebook.parent.iterdir()):
+            for other in candidates(path.name, [own.platform]):
+                if (other.name, other.id) == (own.name, own.id) and path.suffix != ".ipynb":
+                    found[Path(other.rest)] = path
+    return found
 
 
 def users_in_receipts(found: Mapping[str, Named], submissions: list[Submission]) -> dict[str, str]:
@@ -88,21 +73,20 @@ def without_assignment(name: str, names_in_export: set[str]) -> str:
     return name.split("_", length)[-1]
 
 
-def platform_names(
-    submissions: list[Submission], chapters: Mapping[str, int], stated: str = ""
-) -> dict[str, Named]:
-    """By file, for those that a platform named. If one is `stated`, its pattern is not doubted."""
-    platforms = [stated] if stated else list(PLATFORM_NAMES)
-    possible = {each.file: list(candidates(each.file, platforms)) for each in submissions}
-    false_names = set() if stated else false_canvas_names(possible, chapters)
+def platform_names(submissions: list[Submission], stated: str = "") -> dict[str, Named]:
+    """By file, for those whose path fits the `stated` platform's pattern, or else any of them."""
     found = {}
-    for file, named_parts in possible.items():
-        if believed := [each for each in named_parts if each.learner not in false_names]:
-            found[file] = believed[0]
+    for each in submissions:
+        parts = list(candidates(each.file, [stated] if stated else list(PLATFORM_NAMES)))
+        if parts:  # Canvas's pattern also fits an export called cs_101_2026_fall.zip
+            found[each.file] = next((part for part in parts if part.platform != "Canvas"), parts[0])
     users = users_in_receipts(found, submissions)
     from_blackboard = {file: each for file, each in found.items() if each.platform == "Blackboard"}
+    exports = {each.export for each in from_blackboard.values()}
     for file, named in from_blackboard.items():
         in_export = {each.name for each in from_blackboard.values() if each.export == named.export}
+        if len(exports) > 1 and not stated:
+            in_export = {named.name}  # or users a_1 and b_1, in two exports, could both become 1
         user = users.get(named.name) or without_assignment(named.name, in_export)
         found[file] = named._replace(id=user)
     return found

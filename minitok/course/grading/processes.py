@@ -17,6 +17,7 @@ from typing import NamedTuple
 from minitok.course.assets.model_files import HOME_VARIABLE
 from minitok.course.checks.verdicts import Verdict
 from minitok.course.grading import running
+from minitok.course.grading.home import FOLDERS, new_home
 from minitok.course.grading.running import JOB_FILE, LOG_FILE, Job, LogEntry, check_step
 from minitok.course.translation.language import LANGUAGE_VARIABLE, say
 from minitok.errors import MinitokError
@@ -26,11 +27,16 @@ START_UP_SECONDS = 120  # the time limit until the first step begins
 POLL_SECONDS = 0.05
 MAX_TRIES = 10
 RUN_VARIABLE = "MINITOK_GRADING"  # an environment variable, with a value of its own for each try
+UNATTENDED = {  # no window or debugger waits for anyone, and any character can be printed
+    "MPLBACKEND": "agg",
+    "PYTHONBREAKPOINT": "0",
+    "PYTHONIOENCODING": "utf-8:replace",
+}
 
 
 class Results(NamedTuple):
     verdicts: dict[str, Verdict]  # by the name of the check
-    errors: list[str]  # a message for each cell that raised one, or reused a name
+    errors: list[str]  # a message for each error, line that was left out, or reused name
     left_out: list[str]  # a message for each step that hung or crashed
 
 
@@ -55,7 +61,8 @@ def follow(process: subprocess.Popen[bytes], log: Path) -> tuple[list[LogEntry],
             return entries, ""
         if has_ended:
             return entries, say("takes Python down")
-        if time.monotonic() > last_heard + limit:
+        is_downloading = entries and entries[-1]["event"] == "downloads"
+        if time.monotonic() > last_heard + limit and not is_downloading:
             return entries, say("was stopped after {seconds:g} seconds", seconds=limit)
         time.sleep(POLL_SECONDS)
 
@@ -74,9 +81,11 @@ def end_with_all_it_started(process: subprocess.Popen[bytes], mark: str) -> None
                 each.kill()
 
 
-def try_once(job: Job, folder: Path, home: Path) -> tuple[list[LogEntry], str]:
+def try_once(job: Job, folder: Path, files_near: Path) -> tuple[list[LogEntry], str]:
     """Run the job in a new process, and return what `follow` does."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as shared:
+        real_home = tuple((name, os.environ[name]) for name in FOLDERS if name in os.environ)
+        job = job._replace(real_home=real_home)
         Path(shared, JOB_FILE).write_text(json.dumps(job._asdict()), "utf-8")
         log = Path(shared, LOG_FILE)
         log.touch()
@@ -84,13 +93,14 @@ def try_once(job: Job, folder: Path, home: Path) -> tuple[list[LogEntry], str]:
         program = f"import time, {running.__name__} as it; it.main({shared!r}); time.sleep(60)"
         variables = {
             LANGUAGE_VARIABLE: job.language,
-            HOME_VARIABLE: str(home.absolute()),
+            HOME_VARIABLE: str(files_near.absolute()),
+            "PWD": str(folder),
             RUN_VARIABLE: shared,
         }
         process = subprocess.Popen(
             [sys.executable, "-BP", "-c", program],
             cwd=folder,
-            env=os.environ | variables,
+            env=os.environ | new_home(Path(shared, "home")) | UNATTENDED | variables,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -118,11 +128,11 @@ def results_of(job: Job, entries: list[LogEntry], failures: dict[str, str]) -> R
     )
 
 
-def run_job(job: Job, folder: Path, home: Path) -> Results:
-    """Run the job in `folder` until a try finishes. `home` is where the notebook itself is."""
+def run_job(job: Job, folder: Path, files_near: Path) -> Results:
+    """Run the job in `folder` until a try finishes. hub_files is sought from `files_near` up."""
     failures: dict[str, str] = {}
     for _ in range(MAX_TRIES):
-        entries, failure = try_once(job._replace(left_out=tuple(failures)), folder, home)
+        entries, failure = try_once(job._replace(left_out=tuple(failures)), folder, files_near)
         if not failure:
             return results_of(job, entries, failures)
         begun = with_event(entries, "begins")

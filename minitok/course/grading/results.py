@@ -6,7 +6,7 @@ from typing import NamedTuple
 from minitok.course.checks.syllabus import Exercise
 from minitok.course.checks.verdicts import Verdict
 from minitok.course.grading.contents import Contents
-from minitok.course.grading.learners import Learner
+from minitok.course.grading.learners import APART, Learner
 from minitok.course.grading.processes import Results
 from minitok.course.grading.submissions import Submission
 from minitok.course.translation.language import say, using_language
@@ -94,6 +94,8 @@ def with_remarks(rows: list[Row]) -> list[Row]:
                         count=count,
                     )
                 )
+            if row.exercises and row.learner.rule == APART:
+                remarks.append(say("graded by itself, as its path does not tell whose it is"))
             if row.contents.too_new:
                 remarks.append(
                     say(

@@ -4,9 +4,14 @@ from collections import Counter
 
 from minitok.course.chapters import CHAPTERS
 from minitok.course.checks.syllabus import Exercise
+from minitok.course.grading.learners import APART
 from minitok.course.grading.results import MARKS, Row, best_by_chapter, by_learner, total_of
 
-RULE_NAMES = {"folder": "their folder or zip", "file": "their file's name"}
+RULE_NAMES = {
+    "folder": "their folder or zip",
+    "file": "their file's name",
+    APART: "their whole path (kept apart, as they may be different people's)",
+}
 
 
 def printable(text: str) -> str:
@@ -32,7 +37,7 @@ def notebook_line(row: Row) -> str:
 
 
 def rules_used(rows: list[Row]) -> str:
-    """Say how the learners were told apart, so that a wrong guess is seen."""
+    """Say how the learners were told apart."""
     counts = Counter(their_rows[0].learner.rule for their_rows in by_learner(rows).values())
     parts = [f"{count} by {RULE_NAMES.get(rule, rule)}" for rule, count in counts.items()]
     return f"Learners are known: {', '.join(parts)}. To state the rule, give --learner-from."

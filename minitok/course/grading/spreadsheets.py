@@ -8,6 +8,7 @@ from pathlib import Path
 import regex
 
 from minitok.course.chapters import CHAPTERS
+from minitok.course.grading.outputs import write_with_backup
 from minitok.course.grading.results import MARKS, Row, best_by_chapter, by_learner, total_of
 from minitok.errors import MinitokError
 from minitok.shared.json_files import write_text
@@ -18,6 +19,7 @@ CSV_COLUMNS = [
     *["problem", "copied", "total", "total out of"],
 ]
 PLAIN_NUMBER = regex.compile(r"[1-9][0-9]{0,14}")  # a spreadsheet keeps these digits as they are
+OUR_TABLE = regex.compile(rb"(\xef\xbb\xbf)?(learner,(file,chapter|id,known by),|\Z)")  # or empty
 
 Table = Iterable[list[object]]
 
@@ -51,6 +53,14 @@ def notebook_table(rows: list[Row], out_of: int) -> Iterator[list[object]]:
         ]
 
 
+def problems_of(rows: list[Row]) -> Iterator[str]:
+    for row in rows:
+        if row.problem and row.chapter is not None:
+            yield f"chapter {row.chapter}: {row.problem}"
+        elif row.problem:
+            yield row.problem
+
+
 def gradebook_table(rows: list[Row], out_of: int, chapters: list[int]) -> Iterator[list[object]]:
     """A chapter's column is empty for a learner who has no notebook for it."""
     stems = [CHAPTERS[chapter].stem for chapter in chapters]
@@ -60,7 +70,6 @@ def gradebook_table(rows: list[Row], out_of: int, chapters: list[int]) -> Iterat
         if not PLAIN_NUMBER.fullmatch(platform_id):
             platform_id = as_spreadsheet_text(platform_id)
         best = best_by_chapter(their_rows)
-        problems = [text for row in their_rows for text in (row.contents.problem, *row.remarks)]
         yield [
             as_spreadsheet_text(name),
             platform_id,
@@ -68,7 +77,7 @@ def gradebook_table(rows: list[Row], out_of: int, chapters: list[int]) -> Iterat
             *(best[chapter].score if chapter in best else "" for chapter in chapters),
             total_of(their_rows),
             out_of,
-            as_spreadsheet_text("; ".join(filter(None, dict.fromkeys(problems)))),
+            as_spreadsheet_text("; ".join(dict.fromkeys(problems_of(their_rows)))),
         ]
 
 
@@ -77,8 +86,10 @@ def require_writable(path: Path) -> None:
     is_handed_in = path.suffix.lower() in (".ipynb", ".zip")
     if is_handed_in or path.is_dir() or not path.parent.is_dir():
         raise MinitokError(f"Cannot write {path}. Name a .csv file in a folder that exists.")
-    if path.exists():
+    if path.is_file():
         path.open("a").close()  # Windows refuses this while a spreadsheet has the file open
+        if not OUR_TABLE.match(path.read_bytes()):
+            raise MinitokError(f"{path} exists, and `grade` did not write it. Name a new file.")
 
 
 def write_table(path: Path, table: Table) -> None:
@@ -87,8 +98,8 @@ def write_table(path: Path, table: Table) -> None:
     text.write("\ufeff")  # without a byte order mark, Excel garbles names
     csv.writer(text).writerows(table)
     try:
-        write_text(path, text.getvalue())
-    except MinitokError as error:
+        write_with_backup(path.parent, {path.name: text.getvalue()})
+    except (MinitokError, OSError) as error:
         beside = path
         while beside.exists():
             beside = beside.with_stem(f"{beside.stem} new")
