@@ -8,6 +8,7 @@ from minitok import normalizers
 from minitok.core.byte_fallback import join_bytes
 from minitok.core.byte_level import BYTE_OF, decode_byte_level, to_stand_ins
 from minitok.core.decoding import fuse, run_decoders, strip_token
+from minitok.core.verbatim import Verbatim
 from minitok.core.wordpiece import space_pieces
 from minitok.pre_tokenizers import PrependScheme
 from minitok.shared.arguments import require_many, require_text
@@ -28,12 +29,6 @@ __all__ = [
     "Strip",
     "WordPiece",
 ]
-
-
-class Verbatim(str):
-    """An added token: plain text, even where its letters look like stand-ins for bytes."""
-
-    __slots__ = ()
 
 
 class Decoder(Stage):

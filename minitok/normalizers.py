@@ -12,6 +12,7 @@ from minitok.compat.offsets import replacement_pieces, unicode_pieces
 from minitok.core.byte_level import to_stand_ins
 from minitok.core.cleaning import lowercase, strip_marks
 from minitok.core.cutting import label_stretches
+from minitok.core.oniguruma import find_spans
 from minitok.core.real_models import BERT_CHINESE, BERT_CONTROL
 from minitok.core.spans import Traced, rewrite
 from minitok.core.tracing import character_edits
@@ -32,7 +33,6 @@ from minitok.shared.patterns import (
     TRAILING_SPACE,
     Regex,
     compile_pattern,
-    find_spans,
 )
 from minitok.shared.stage import Chain, Stage
 

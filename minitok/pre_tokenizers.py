@@ -12,6 +12,7 @@ from minitok.compat.scripts import script_of
 from minitok.core.byte_fallback import mark_spaces
 from minitok.core.byte_level import GPT2_WORD, STAND_IN, to_stand_ins
 from minitok.core.cutting import cut_in_turn, join_stretches, label_stretches
+from minitok.core.oniguruma import find_spans
 from minitok.core.spans import Span, Traced, rewrite, source, trace
 from minitok.core.tracing import character_edits
 from minitok.core.words import WORD
@@ -19,7 +20,7 @@ from minitok.errors import MinitokError
 from minitok.fast.text import find_all
 from minitok.shared.alignment import follow_own
 from minitok.shared.arguments import describe, require_many, require_text
-from minitok.shared.patterns import Regex, compile_pattern, find_spans
+from minitok.shared.patterns import Regex, compile_pattern
 from minitok.shared.stage import Chain, Stage, one_character
 
 __all__ = [

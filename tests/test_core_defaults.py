@@ -68,19 +68,14 @@ def saved_with(folder, *tokens, ids=(256, 257)):
     return folder / "t.json"
 
 
-def test_added_tokens_that_overlap_give_the_references_ids_or_are_refused(tmp_path):
-    random, refused = Random(0), 0
+def test_added_tokens_that_overlap_give_the_references_ids(tmp_path):
+    random = Random(0)
     for _ in range(100):
         words = random.sample(["ab", "bc", "abc", "ca", "cc", "bb", "abb"], 2)
         path = saved_with(tmp_path, *((word, random.random() < 0.5) for word in words))
-        try:
-            ours, theirs = core.load(path), reference.Tokenizer.from_file(str(path))
-        except ValueError as error:
-            refused += "overlap" in str(error)
-            continue
+        ours, theirs = core.load(path), reference.Tokenizer.from_file(str(path))
         for text in ["".join(random.choices("abc", k=8)) for _ in range(20)]:
             assert ours.encode(text).ids == theirs.encode(text).ids
-    assert 5 < refused < 50
 
 
 def test_added_ids_that_the_reference_would_renumber_are_refused(tmp_path):

@@ -132,6 +132,20 @@ def test_every_kind_of_split(behavior, invert, tmp_path):
             assert ours.pre_tokenizer(text) == words, text
 
 
+@pytest.mark.parametrize(
+    "pattern", [r"\w+", r"\b", r"\d{1,3}+", "a{2}?", r".\Z", "(?i)ss|i", "b*"]
+)
+def test_a_split_reads_its_pattern_as_the_reference_does(pattern, tmp_path):
+    theirs = small(pre_tokenizer=then_bytes(pre_tokenizers.Split(Regex(pattern), "isolated")))
+    assert_same(loaded(theirs, tmp_path), theirs, [*random_texts(100), "x² ½ß İ\u200d 12345\n"])
+
+
+def test_a_pattern_that_cannot_be_translated_is_refused_on_loading(tmp_path):
+    theirs = small(pre_tokenizer=then_bytes(pre_tokenizers.Split(Regex(r"a\Kb"), "isolated")))
+    with pytest.raises(ValueError, match=r"\\K is not supported"):
+        loaded(theirs, tmp_path)
+
+
 @pytest.mark.parametrize("scheme", ["always", "first", "never"])
 @pytest.mark.parametrize("has_bytes", [True, False])
 def test_each_metaspace_with_or_without_the_byte_tokens(scheme, has_bytes, tmp_path):
@@ -150,10 +164,6 @@ def test_each_metaspace_with_or_without_the_byte_tokens(scheme, has_bytes, tmp_p
         ({"normalizer": normalizers.Strip()}, "Strip"),
         ({"normalizer": normalizers.Replace("a", "b")}, "content='b'"),
         ({"decoder": decoders.CTC()}, "CTC"),
-        (
-            {"pre_tokenizer": then_bytes(pre_tokenizers.Split(Regex(r"\d{1,3}+"), "isolated"))},
-            "1,3",
-        ),
         ({"pre_tokenizer": then_bytes(pre_tokenizers.Metaspace("▁", "first", False))}, "first"),
         (
             {

@@ -14,6 +14,7 @@ from .cutting import join_stretches, label_stretches
 from .decoding import run_decoders
 from .files import REMEDY, Format, Json, add_formats, read_stage
 from .formats import BYTE_LEVEL, FALLBACK_CHAIN, METASPACE, NO_EFFECT, SPLIT, bpe_format
+from .oniguruma import compile_oniguruma, find_spans
 from .real_models import TemplateAsRead, write_added
 from .templates import AddedTokens, Template
 from .tokenizer import Tokenizer, whole
@@ -27,10 +28,13 @@ class Split:
     behavior: str  # such as "MergedWithNext"
     invert: bool = False  # whether the matches are the words, and the gaps the delimiters
 
+    def compiled(self) -> regex.Pattern[str]:
+        if "Regex" in self.pattern:
+            return compile_oniguruma(self.pattern["Regex"])
+        return regex.compile(regex.escape(self.pattern["String"]))
+
     def __call__(self, text: str) -> list[str]:
-        pattern = self.pattern.get("Regex") or regex.escape(self.pattern["String"])
-        found = regex.finditer(pattern, text, regex.VERSION1 | regex.MULTILINE)
-        stretches = label_stretches([match.span() for match in found], len(text))
+        stretches = label_stretches(find_spans(self.compiled(), text), len(text))
         if self.invert:
             stretches = [(start, end, not is_match) for start, end, is_match in stretches]
         behavior = self.behavior.replace("With", "_with_").lower()
@@ -38,11 +42,10 @@ class Split:
 
 
 def read_split(entry: Json) -> Split:
-    r"""Refuse {1,3}+, (?m) and \h, which `tokenizers` and `regex` read in different ways."""
-    sign = regex.search(r"\{[\d,]+\}\+|\(\?[a-z]*m|\\[hH]", entry["pattern"].get("Regex", ""))
-    if sign:
-        raise ValueError(f"This package has no Split with {sign[0]} in its pattern. {REMEDY}")
-    return Split(entry["pattern"], entry["behavior"], entry.get("invert", False))
+    """Compile the pattern at once, so that one which cannot be used is refused on loading."""
+    stage = Split(entry["pattern"], entry["behavior"], entry.get("invert", False))
+    stage.compiled()
+    return stage
 
 
 def spell_in_bytes(word: str) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .added_rules import refuse_other_ids, refuse_overlaps
+from .added_ids import refuse_other_ids
 from .saving import replace_file
 from .tokenizer import Tokenizer, whole
 from .vocabulary import Vocabulary
@@ -93,7 +93,6 @@ def save(tokenizer: Tokenizer, path: str | Path) -> None:
         if model["type"] == "Unigram":
             raise ValueError("Cannot save a token that has no score. Make it a special token.")
         model["vocab"] = dict(tokenizer.vocabulary)
-    refuse_overlaps(added)
     replace_file(path, json.dumps({"version": "1.0"} | content, ensure_ascii=False).encode())
 
 
@@ -117,7 +116,6 @@ def load(path: str | Path, **stages: Any) -> Tokenizer:
     ids = vocab | {token["content"]: token["id"] for token in added}
     if not all(isinstance(token_id, int) for token_id in ids.values()):
         raise ValueError(f"{path} has ids that are not whole numbers. Download it again.")
-    refuse_overlaps(added)
     refuse_other_ids(added, vocab)
     tokenizer = Tokenizer(Vocabulary(ids), unk_token, **stages)
     for known in FORMATS:

@@ -6,6 +6,7 @@ from typing import Any
 
 import regex
 
+from .added_options import split_with_options
 from .cutting import label_stretches
 from .tokenizer import Tokenizer
 from .vocabulary import Vocabulary
@@ -27,16 +28,10 @@ def split_on_added(text: str, tokens: Iterable[str]) -> list[tuple[str, bool]]:
 class AddedTokens:
     """The first stage: it picks out tokens that no other stage is to touch."""
 
-    entries: list[dict[str, Any]]  # each has a "content" and an "id", and may have "lstrip"
+    entries: list[dict[str, Any]]  # each has a "content" and an "id"
 
     def __call__(self, text: str) -> list[tuple[str, bool]]:
-        lstrip = {entry["content"]: entry.get("lstrip") for entry in self.entries}
-        parts = split_on_added(text, [token for token in lstrip if token in text])
-        for at, (part, is_added) in enumerate(parts[:-1]):
-            next_part, _ = parts[at + 1]
-            if not is_added and lstrip[next_part]:  # that token swallows the white space before it
-                parts[at] = (regex.sub(r"(?r)\s+\Z", "", part), False)
-        return parts
+        return split_with_options(split_on_added, text, self.entries)
 
 
 def with_special_tokens(tokenizer: Tokenizer, tokens: Iterable[str]) -> Tokenizer:

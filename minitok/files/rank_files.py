@@ -9,7 +9,7 @@ from typing import Any
 import regex
 
 from minitok import decoders, models, normalizers, pre_tokenizers
-from minitok.compat.oniguruma import from_rust
+from minitok.compat.rust_patterns import from_rust
 from minitok.core.bpe import Pair
 from minitok.core.byte_level import BYTE_OF
 from minitok.errors import MinitokError

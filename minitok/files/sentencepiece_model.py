@@ -10,14 +10,13 @@ import regex
 
 from minitok import decoders, models, normalizers, pre_tokenizers
 from minitok.compat.floats import read_float
-from minitok.compat.oniguruma import escape
 from minitok.errors import MinitokError
 from minitok.files.kinds import other_reader
 from minitok.files.rank_files import every_merge
 from minitok.files.tied_scores import harmful_tie
 from minitok.shared.json_files import FilePath, read_bytes
 from minitok.shared.optional import needs
-from minitok.shared.patterns import Regex
+from minitok.shared.patterns import Regex, escape
 
 APART = "\U0010fffd"  # the last private-use character; it keeps a mark apart from its letter
 COMPOSING = regex.compile(r"[\p{M}\p{GCB=V}\p{GCB=T}]")  # marks, and later parts of a syllable

@@ -7,7 +7,7 @@ from typing import Any
 import regex
 
 from minitok import normalizers
-from minitok.compat.oniguruma import RUST_ITEM, from_rust
+from minitok.compat.rust_patterns import RUST_ITEM, from_rust
 from minitok.core.byte_level import BYTE_OF, GPT2_WORD, to_bytes
 from minitok.errors import MinitokError
 from minitok.fast.merging import heap_merges

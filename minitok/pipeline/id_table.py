@@ -4,7 +4,8 @@ from array import array
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-from minitok.decoders import Decoder, Verbatim
+from minitok.core.verbatim import Verbatim
+from minitok.decoders import Decoder
 from minitok.errors import MinitokError
 from minitok.fast.text import to_bytes_fast, to_stand_ins_fast
 from minitok.models import Model

@@ -18,7 +18,7 @@ TRIAL = """
 from minitok import Tokenizer, decoders, models, pre_tokenizers, trainers
 tokenizer = Tokenizer(models.BPE())
 tokenizer.pre_tokenizer, tokenizer.decoder = pre_tokenizers.ByteLevel(), decoders.ByteLevel()
-trainer = trainers.BpeTrainer(vocab_size=270, initial_alphabet=tokenizer.pre_tokenizer.alphabet())
+trainer = trainers.BpeTrainer(vocab_size=270)
 tokenizer.train_from_iterator(["The low tide, the lower tide and the newest one"], trainer)
 encoding = tokenizer.encode("The lowest tide: caf\\xe9, \\u4f60\\u597d!")
 print(ascii([encoding.ids, encoding.offsets, tokenizer.decode(encoding.ids)]))

@@ -9,6 +9,7 @@ from minitok import Regex, pre_tokenizers
 from minitok.core import cleaning, cutting
 from minitok.core.bpe import Pair, apply_merges, rank_merges, starting_vocabulary
 from minitok.core.byte_level import to_stand_ins
+from minitok.core.oniguruma import find_spans
 from minitok.core.spans import Span
 from minitok.core.words import count_words
 from minitok.course import texts
@@ -18,7 +19,7 @@ from minitok.course.translation.language import say
 from minitok.course.widgets.controls import checkbox, dropdown, row, text_box
 from minitok.course.widgets.panel import Panel
 from minitok.fast.bpe_training import train_bpe_fast
-from minitok.shared.patterns import compile_pattern, find_spans
+from minitok.shared.patterns import compile_pattern
 
 CUTTERS = {
     "Whitespace": pre_tokenizers.Whitespace(),

@@ -1,14 +1,16 @@
-"""Compatibility: patterns in tokenizer.json are Oniguruma's, and `regex` reads some differently.
+"""Given with chapter 19: the patterns of tokenizer.json, which are in Oniguruma's dialect.
 
-Each construct is copied if both read it alike, translated if they do not, or refused by name.
+`regex` reads some of them differently. Each construct is copied if both read it alike, translated
+if they do not, or refused by name.
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import regex
 
-from minitok.compat.case_folding import SEVERAL, fold_class, fold_text, letter_by_letter
-from minitok.errors import MinitokError
+from .case_folding import fold_class, fold_text, letter_by_letter
+from .spans import Span
 
 WORD_CLASS = r"\p{Alphabetic}\p{M}\p{Nd}\p{Pc}"
 WORD = rf"[{WORD_CLASS}²³¹¼½¾]"  # the six Latin-1 numbers count only outside brackets
@@ -50,6 +52,7 @@ LITERAL = regex.compile(r"[^\\.|^$]|\\(?:[xu].+|[^A-Za-z0-9])", regex.DOTALL)
 CASELESS_RUN = regex.compile(r"(?:\(\?#(\d+)\))+")
 
 
+@lru_cache
 def compile_oniguruma(pattern: str) -> regex.Pattern[str]:
     try:
         parts, end = translate_group(pattern, 0, ignores_case=False)
@@ -57,7 +60,7 @@ def compile_oniguruma(pattern: str) -> regex.Pattern[str]:
             raise regex.error("a ) closes nothing")
         return regex.compile(fold_runs("".join(parts), fold_text), regex.VERSION1)
     except (regex.error, RecursionError, OverflowError, ValueError) as error:
-        raise MinitokError(
+        raise ValueError(
             f"Cannot use the pattern {pattern!r:.200}: {getattr(error, 'msg', error)}. "
             "Rewrite it, or pass a plain string to match it literally."
         ) from None
@@ -177,31 +180,13 @@ def translate_item(item: str, table: dict[str, str]) -> str:
     raise regex.error(f"{item} is not supported")
 
 
-def escape(text: str) -> str:
-    return regex.sub(r"[\\^$.|?*+()\[\]{}]", r"\\\g<0>", text)
-
-
-RUST_ITEM = regex.compile(
-    rf"(?P<atom>{ESCAPE}|(?P<set>\[\^?\]?(?:\\.|(?&set)|[^\]])*+\])|\(\?[a-zA-Z-]+|.)"
-    r"(?P<possessive>\{\d+,?\d*\}\+)?",
-    regex.DOTALL,
-)
-
-
-def from_rust(pattern: str) -> str:
-    """Translate a `tiktoken` pattern, which is in Rust's dialect, into Oniguruma's."""
-
-    def translated(match: regex.Match[str]) -> str:
-        atom, repeat = match["atom"], match["possessive"]
-        if regex.match(r"\(\?[i-]*[^i-]|\[.*\[:", atom) or (repeat and atom == ")"):
-            raise MinitokError(f"{match[0]} is not supported in the pattern. Write it another way.")
-        atom = {"^": r"\A", "$": r"\z"}.get(atom, atom)
-        return f"(?>{atom}{repeat[:-1]})" if repeat else atom
-
-    result = RUST_ITEM.sub(translated, pattern)
-    if SEVERAL in compile_oniguruma(result).pattern:
-        raise MinitokError(
-            "Under (?i), this pattern lets one character match several, as ß does ss, in "
-            "tokenizer.json but not in tiktoken. Write the cases out, as in [sS][sS]."
-        )
-    return result
+def find_spans(pattern: regex.Pattern[str], text: str) -> list[Span]:
+    """The matches from left to right. Unlike `finditer`, never two that end in one place."""
+    spans: list[Span] = []
+    position = 0
+    while text and position <= len(text) and (match := pattern.search(text, position)):
+        start, end = match.span()
+        if start < end or not spans or spans[-1][1] < end:
+            spans.append((start, end))
+        position = end if start < end else end + 1
+    return spans
