@@ -206,9 +206,13 @@ def test_when_we_swap_two_exercises_both_answers_still_pass(newer, capsys):
     assert passed(EXERCISES, capsys) == {"count_pairs", "hand_merges"}
 
 
-@pytest.mark.parametrize("stop_after", [0, 1])
-def test_a_stop_between_two_notebooks_loses_no_answer(newer, monkeypatch, stop_after, capsys):
+@pytest.mark.parametrize(("stop_after", "own_check"), [(0, False), (1, False), (1, True)])
+def test_a_stop_between_two_notebooks_loses_no_answer(
+    newer, monkeypatch, stop_after, own_check, capsys
+):
     edit(EXERCISES, HAND_MERGES, f"{STEPS}\nhand_merges = steps")
+    if own_check:  # it stays behind, with a copy of what it needs
+        add_cells(EXERCISES, 'check("hand_merges", hand_merges)  # mine')
     move_exercise(newer, 2)
     write_file, written = update.write_file, []
 
@@ -222,7 +226,7 @@ def test_a_stop_between_two_notebooks_loses_no_answer(newer, monkeypatch, stop_a
         assert main(["update"]) == 130
     updated()
     assert passed(NEXT_EXERCISES, capsys) == {"hand_merges"}
-    assert "".join(sources(NEXT_EXERCISES) + sources(EXERCISES)).count(STEPS) == 1
+    assert "".join(sources(NEXT_EXERCISES) + sources(EXERCISES)).count(STEPS) == 1 + own_check
 
 
 def test_what_is_here_wins_over_an_older_folder(newer, tmp_path, capsys):

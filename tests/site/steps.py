@@ -1,7 +1,5 @@
 """Small things that a learner does in the site's JupyterLite."""
 
-import time
-
 from tools.site.visiting import NOTEBOOK, run_command
 
 EXERCISES = "exercises/02_learning_merges.ipynb"
@@ -56,13 +54,19 @@ def stored(page, path):
     return page.evaluate(get, path)["content"]
 
 
-def wait_until_updated(page, path, original, seconds=90):
-    """`update` only sends the files. The page goes on writing them after that cell has ended."""
-    deadline = time.monotonic() + seconds
-    stamp = original.metadata.minitok.generated
-    while stored(page, path)["metadata"].get("minitok", {}).get("generated") != stamp:
-        assert time.monotonic() < deadline, f"{path} was not updated"
-        page.wait_for_timeout(100)
+def files_in(page, folder):
+    """The paths of the files that the browser has under this folder."""
+    get = "path => jupyterapp.serviceManager.contents.get(path, {content: true})"
+    paths = []
+    for entry in page.evaluate(get, folder)["content"]:
+        paths += files_in(page, entry["path"]) if entry["type"] == "directory" else [entry["path"]]
+    return paths
+
+
+def store(page, path, notebook):
+    save = """([path, content]) => jupyterapp.serviceManager.contents
+        .save(path, {type: "notebook", format: "json", content})"""
+    page.evaluate(save, [path, notebook])
 
 
 def text_of(notebook):

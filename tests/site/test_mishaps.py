@@ -5,16 +5,18 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from minitok.course.notebooks.files import read_notebook
+from minitok.course.notebooks.files import new_cell, read_notebook
 from tests.site.steps import (
     EXERCISES,
     RIGHT,
+    files_in,
     go_to,
     run_cell,
+    shown,
+    store,
     stored,
     text_of,
     wait_until_saved,
-    wait_until_updated,
 )
 from tests.support import ROOT
 from tools.site.visiting import NOTEBOOK, open_live, run_command, wait_for_notebook
@@ -127,10 +129,8 @@ def test_work_that_a_release_saved_is_updated_and_can_be_reset(page, site, relea
     old[EXERCISES].cells[3].source = RIGHT
     old["your_work.ipynb"] = old[chapter] | {"cells": old[chapter].cells[:1]}
     open_live(page, address, "notebooks/00_start.ipynb")
-    save = """([path, content]) => jupyterapp.serviceManager.contents
-        .save(path, {type: "notebook", format: "json", content})"""
     for name, notebook in old.items():
-        page.evaluate(save, [name, notebook])
+        store(page, name, notebook)
 
     open_live(page, address, EXERCISES)
     notice = page.get_by_role("status").get_by_role("button", name="your_work.ipynb")
@@ -141,8 +141,6 @@ def test_work_that_a_release_saved_is_updated_and_can_be_reset(page, site, relea
     assert set(re.findall(r"\w+/\w+\.ipynb", report.inner_text(), re.ASCII)) <= set(old)
     files = ROOT / "site" / folder / "live/files"
     today = {name: read_notebook(files / name) for name in (EXERCISES, chapter, solutions)}
-    for name, original in today.items():
-        wait_until_updated(page, name, original)
     page.get_by_role("tab", name=EXERCISES).click()
     expect(go_to(page, "def count_pairs")).to_contain_text("# mine")
     expect(notice).to_be_hidden()
@@ -151,13 +149,97 @@ def test_work_that_a_release_saved_is_updated_and_can_be_reset(page, site, relea
         assert stored(page, name)["metadata"]["minitok"] == today[name].metadata.minitok
 
     page.get_by_role("tab", name="your_work.ipynb").click()
-    assert "earlier/" not in run_cell(page, "update_notebooks()").inner_text()
+    expect(run_cell(page, "update_notebooks()")).to_contain_text(re.compile("up to date|最新"))
     chooser = run_cell(page, "reset_notebook()")
     chooser.locator("select").select_option(label=EXERCISES)
     chooser.get_by_role("button").click()
     expect(chooser).to_contain_text("earlier/")
     backup = re.search(r"earlier/[\d_-]+", chooser.inner_text())[0]
     page.get_by_role("tab", name=EXERCISES).click()
-    page.wait_for_function(f"!{NOTEBOOK}.model.toString().includes('# mine')")
     expect(go_to(page, "def count_pairs")).to_contain_text("raise NotImplementedError")
     assert RIGHT in text_of(stored(page, f"{backup}/{EXERCISES}"))
+
+
+def as_on_the_site(name):
+    return read_notebook(ROOT / "site/live/files" / name)
+
+
+def backups_of(page, name):
+    return [text_of(stored(page, path)) for path in files_in(page, "earlier") if name in path]
+
+
+def break_saving(page, path, outcome):
+    """From now on, saving this file gives the `outcome`, which is JavaScript for a promise."""
+    page.evaluate(f"""() => {{
+        const contents = jupyterapp.serviceManager.contents, save = contents.save;
+        contents.save = (path, model) => (path === {path!r} ? {outcome} : save(path, model));
+    }}""")
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_reset_keeps_the_latest_work_through_a_double_click_and_a_failure(page, site, host):
+    open_live(page, site[0].replace("127.0.0.1", host), "your_work.ipynb")
+    chooser = run_cell(page, "reset_notebook()")
+    chooser.locator("select").select_option(label=EXERCISES)
+    notebook = as_on_the_site(EXERCISES)
+    for attempt in range(1, 6):  # each is saved after the cell ran, and within a second or so
+        notebook.cells[3].source = f"mine = {attempt}"
+        store(page, EXERCISES, notebook)
+        chooser.get_by_role("button").dblclick()
+        expect(chooser.get_by_text("is the original again")).to_have_count(2 * attempt)
+        assert text_of(stored(page, EXERCISES)) == text_of(as_on_the_site(EXERCISES))
+    kept = [re.findall(r"mine = (\d)", text) for text in backups_of(page, EXERCISES)]
+    assert sorted(kept) == [[digit] for digit in "12345"]
+
+    store(page, EXERCISES, notebook)
+    break_saving(page, EXERCISES, "Promise.reject(new Error('The disk is full'))")
+    chooser.get_by_role("button").click()
+    expect(chooser).to_contain_text(re.compile("did not save.*The disk is full"))
+    expect(chooser.get_by_text("is the original again")).to_have_count(10)
+    assert "mine = 5" in text_of(stored(page, EXERCISES))
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_a_reload_during_an_update_drops_no_cell_that_is_moving(page, site, host):
+    """The older course had an exercise of chapter 3 in chapter 2, and a notebook that is gone."""
+    target, removed = "exercises/03_applying_merges.ipynb", "notebooks/02b_removed.ipynb"
+    answer = "def apply_merges(word, merges): return 'on the move'"
+    old, gone = as_on_the_site(EXERCISES), as_on_the_site(EXERCISES)
+    old.metadata.minitok.generated = "older"
+    old.cells += [new_cell("code", answer), new_cell("code", 'check("apply_merges", apply_merges)')]
+    gone.cells = [new_cell("markdown", "My note")]
+    update = (
+        "from minitok.course import update_notebooks, workspace; handout = workspace.handout; "
+        f"record = handout.released()._replace(notebooks={{{removed!r}}}); "
+        "handout.released = lambda: record; update_notebooks()"
+    )
+    open_live(page, address := site[0].replace("127.0.0.1", host), "your_work.ipynb")
+    store(page, EXERCISES, old)
+    store(page, removed, gone)
+    break_saving(page, target, "new Promise(() => (window.isStuck = true))")
+    report = run_cell(page, "update_notebooks()", update)
+    page.wait_for_function("window.isStuck")
+    assert answer not in text_of(stored(page, EXERCISES)) + text_of(stored(page, target))
+    assert "Saving" in report.inner_text() and "Updated" not in report.inner_text()
+
+    wait_until_saved(page)
+    open_live(page, address, "your_work.ipynb")
+    expect(page.get_by_text("An update was interrupted")).to_be_visible()
+    expect(run_cell(page, "update_notebooks()", update)).to_contain_text("Updated")
+    assert text_of(stored(page, target)).count(answer) == 1
+    assert text_of(stored(page, "notebooks/02_learning_merges.ipynb")).count("My note") == 1
+    assert removed not in files_in(page, "notebooks") and "My note" in backups_of(page, removed)
+    assert not [path for path in files_in(page, "earlier") if path.endswith("unfinished")]
+    expect(page.get_by_text("An update was interrupted")).to_be_hidden()
+
+
+def test_the_page_keeps_each_older_copy_of_your_work(page, site):
+    open_live(page, site[0], EXERCISES)
+    old = as_on_the_site("your_work.ipynb")
+    old.metadata.minitok.generated = "older"
+    for note in ("first", "second"):
+        store(page, "your_work.ipynb", old | {"cells": [new_cell("markdown", note)]})
+        open_live(page, site[0], EXERCISES)
+        page.evaluate("jupyterapp.commands.execute('docmanager:open', {path: 'your_work.ipynb'})")
+        expect(shown(page)).to_contain_text("Take your work with you")
+    assert sorted(backups_of(page, "your_work")) == ["first", "second"]

@@ -61,7 +61,10 @@ def words() -> dict[str, str]:
         ),
         "linkExpired": say("Run this cell again, for a link that has your latest work."),
         "newerCourse": say("There is a newer version of this notebook. To get it, open"),
-        "notWritten": say("The browser did not save the notebooks. Run the cell again."),
+        "unfinishedUpdate": say(
+            "An update was interrupted, so some of your cells may be only in earlier/. To finish "
+            "it, run the update again in"
+        ),
     }
 
 

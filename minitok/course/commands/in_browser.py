@@ -3,15 +3,17 @@
 A kernel cannot always write to the browser's files, so the page does: see renewing.js on the site.
 """
 
-from collections.abc import Mapping
-from datetime import datetime
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 from minitok.course.browser.fetching import ORIGINALS, fetched
+from minitok.course.commands.update import notebooks_of
 from minitok.course.display import markup
-from minitok.course.notebooks.folders import BACKUP_FOLDER, find_course
+from minitok.course.notebooks.folders import find_course
 from minitok.course.translation.language import current_language, say
 from minitok.course.widgets.controls import Control, dropdown, ipywidget, row
+from minitok.course.workspace.backups import unfinished_markers
 from minitok.course.workspace.choice import WHOLE_COURSE
 from minitok.course.workspace.handout import files_of
 from minitok.course.workspace.merging import Merge
@@ -28,40 +30,61 @@ def course_with_originals(command: str) -> Path:
     return find_course()
 
 
-def replace_files(course: Path, files: Mapping[str, bytes | None]) -> str:
-    """Have the page write them, or delete them for None, after a backup. Say where that is."""
-    backup = f"{BACKUP_FOLDER}/{datetime.now():%Y-%m-%d_%H%M%S}"
-    existing = [name for name in files if (course / name).exists()]
-    copies = {f"{backup}/{name}": (course / name).read_bytes() for name in existing}
-    texts = {
-        name: None if content is None else content.decode(errors="replace")
-        for name, content in {**copies, **files}.items()
-    }
-    needs("comm").create_comm(target_name="minitok files", data=texts).close()
-    return say("What was there before is in {folder}.", folder=backup)
+def replace_files(
+    files: Mapping[str, bytes | None],
+    done: str,
+    report: Callable[[str], object],
+    markers: list[str] | None = None,
+) -> None:
+    """Have the page back the files up, and then write them, or delete them for None.
+
+    Its reply comes after this has returned. `report` then gets `done`, or else what went wrong.
+    Only an update gives `markers`: those of the interrupted updates that it finishes.
+    """
+
+    def on_reply(message: Any) -> None:
+        channel.close()
+        reply = message["content"]["data"]
+        if "error" in reply:
+            failure = say("The browser did not save the notebooks. Run the cell again.")
+            report(f"{failure} ({reply['error']})")
+        elif reply["backup"]:
+            where = say("What was there before is in {folder}.", folder=reply["backup"])
+            report(f"{done} {where}")
+        else:
+            report(done)
+
+    texts = {name: None if content is None else content.decode() for name, content in files.items()}
+    request = {"files": texts, "isUpdate": markers is not None, "markers": markers or []}
+    channel = needs("comm").create_comm(target_name="minitok files", data=request)
+    channel.on_msg(on_reply)
 
 
 def update_notebooks() -> None:
     """Bring the notebooks that are saved in this browser up to the site's, with your cells kept."""
     course = course_with_originals("update")
     merge = Merge(course, WHOLE_COURSE)
+    markers = unfinished_markers(course)
+    for marker in markers:
+        merge.take_from(notebooks_of(marker.parent, WHOLE_COURSE))
     files = merge.changed_files(with_new_stamps=True)
     contents = {name: new.content for name, new in files.items()} | dict.fromkeys(merge.removed)
+    done = say("Your notebooks are up to date.")
     if contents:
-        where = replace_files(course, contents)
-        carried = sum(new.carried_cells for new in files.values())
-        names = markup.listed(contents)
-        print(
-            say(
-                "Updated: {names}. Cells of yours carried over: {count}.",
-                names=names,
-                count=carried,
-            )
+        done = say(
+            "Updated: {names}. Cells of yours carried over: {count}.",
+            names=markup.listed(contents),
+            count=sum(new.carried_cells for new in files.values()),
         )
-        print(where)
-    else:
-        print(say("Your notebooks are up to date."))
-    for message in merge.errors + merge.remarks:
+    waiting = {"text/plain": say("Saving the notebooks …")}
+    output = needs("IPython.display").display(waiting, raw=True, display_id=True)
+    replace_files(
+        contents,
+        "\n".join([done, *merge.remarks]),
+        report=lambda text: output.update({"text/plain": text}, raw=True),
+        markers=[marker.relative_to(course).as_posix() for marker in markers],
+    )
+    for message in merge.errors:
         print(message)
 
 
@@ -74,10 +97,12 @@ def reset_notebook() -> Control:
     button = ipywidget("Button", description=say("Start it again"))
     outcome = ipywidget("HTML")
 
+    def report(text: str) -> None:
+        outcome.value += markup.line(text)  # a second click must not hide where the backup is
+
     def reset(clicked: object) -> None:
-        where = replace_files(course, {choice.value: original_file(choice.value, course)})
         done = say("{name} is the original again.", name=choice.value)
-        outcome.value = markup.line(done, " ", where)
+        replace_files({choice.value: original_file(choice.value, course)}, done, report)
 
     button.on_click(reset)
     return ipywidget("VBox", [row(choice, button), outcome])

@@ -13,14 +13,9 @@ from pathlib import Path
 
 from minitok.corpus.files import is_clutter
 from minitok.course.notebooks.files import notebook_text, read_notebook
-from minitok.course.notebooks.folders import (
-    BACKUP_FOLDER,
-    FOLDERS,
-    NOTEBOOK_FOLDERS,
-    original_course,
-)
+from minitok.course.notebooks.folders import FOLDERS, NOTEBOOK_FOLDERS, original_course
 from minitok.course.notebooks.stamps import is_worked_in
-from minitok.course.workspace.backups import UNFINISHED, back_up_files
+from minitok.course.workspace.backups import UNFINISHED, back_up_files, unfinished_markers
 from minitok.course.workspace.carry_over import NewNotebook
 from minitok.course.workspace.checkout import pull
 from minitok.course.workspace.choice import WHOLE_COURSE, Choice, choice_in
@@ -127,7 +122,7 @@ def replace_files(course: Path, files: dict[str, NewFile], removed: set[str]) ->
     for name in sorted(removed):
         (course / name).unlink()
         print(f"The course no longer has {name}. Any cells of yours from it were carried over.")
-    for marker in course.glob(f"{BACKUP_FOLDER}/*/{UNFINISHED}"):
+    for marker in unfinished_markers(course):
         marker.unlink()
 
 
@@ -135,8 +130,7 @@ def update_files(course: Path, older: Path | None) -> tuple[int, list[str]]:
     """Bring the folder up to this minitok's course. Return how many files changed, and errors."""
     choice = choice_in(course)
     merge = Merge(course, choice)
-    # A run that was stopped may have taken an answer out of a notebook, and not put it in the next.
-    for marker in sorted(course.glob(f"{BACKUP_FOLDER}/*/{UNFINISHED}"), reverse=True):
+    for marker in unfinished_markers(course):
         merge.take_from(notebooks_of(marker.parent, choice))
     files = take_work(merge, older, course, choice) if older else {}
     files |= merge.changed_files() | migrated_own_notebooks(course)

@@ -18,3 +18,11 @@ def back_up_files(course: Path, names: list[str]) -> Path:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy2(course / name, folder / name)
     return folder
+
+
+def unfinished_markers(course: Path) -> list[Path]:
+    """The markers that interrupted updates have left, the latest first.
+
+    Such an update may have taken an answer out of one notebook, and not yet put it in the next.
+    """
+    return sorted(course.glob(f"{BACKUP_FOLDER}/*/{UNFINISHED}"), reverse=True)

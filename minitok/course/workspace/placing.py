@@ -52,6 +52,7 @@ def notebooks_for(old: SavedNotebook, course: Mapping[str, Notebook]) -> dict[st
     """
     by_id = defaultdict(list)
     by_check: dict[str, str] = {}
+    by_our_check: dict[str, str] = {}
     by_definition: dict[str, str] = {}
     for name in sorted(course, key=lambda name: name == old.home):  # its own notebook has last say
         cells = course[name].cells
@@ -59,8 +60,10 @@ def notebooks_for(old: SavedNotebook, course: Mapping[str, Notebook]) -> dict[st
         for cell in cells:
             if is_as_stamped(cell, name):
                 by_id[cell.id].append(name)
+                by_our_check |= dict.fromkeys(checks_in([cell]), name)
             if BUILD_CELL_HEADER.match(cell.source):
                 by_definition |= dict.fromkeys(names_to_write(cell), name)
+    by_check |= by_our_check  # a check that the learner wrote may stay behind when ours moves
     answers = {old.checks[check]: by_check[check] for check in old.checks if check in by_check}
     own_ids = {cell.id for cell in course[old.home].cells}
     shares = defaultdict(list)
