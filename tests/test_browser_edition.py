@@ -12,10 +12,14 @@ from minitok import MinitokError
 from minitok.course import download_notebooks, download_package
 from minitok.course.browser.kernel import cell_key
 from minitok.course.browser.stand_ins import NotRecorded, Player, StandIn
+from minitok.course.workspace.backups import back_up_files
+from minitok.course.workspace.handout import write_file
 from tests.learner import ANSWER, EXERCISES, STUB, edit
 from tests.support import byte_level
+from tools import runs
 from tools.recording import Recorder
 from tools.site import __main__ as site
+from tools.site.bundles import recording_bundles
 from tools.site.regex_wheel import MODULE, require_regex
 
 pytestmark = pytest.mark.slow
@@ -54,10 +58,59 @@ def test_a_cell_is_known_whatever_its_comments():
     assert cell_key("# Why\nx = 1  # so") == cell_key("x = 1  # 如此") != cell_key("x = 2")
 
 
-def test_the_links_hold_the_notebooks_and_the_package(course):
-    def opened(link):
-        return ZipFile(io.BytesIO(base64.b64decode(regex.search('base64,([^"]*)', link.html)[1])))
+def opened(link):
+    return ZipFile(io.BytesIO(base64.b64decode(regex.search('base64,([^"]*)', link.html)[1])))
 
+
+def test_the_download_has_the_learners_own_files_and_names_those_too_large(course):
+    own = ["Untitled.ipynb", "notebooks/helper.py", "exercises/deep/notes.txt", "solutions/a.ipynb"]
+    for name in [*own, "docs/course.md", "notebooks/__pycache__/a.pyc", ".hidden/a.py"]:
+        write_file(course / name, b"mine")
+    (course / "corpus.txt").write_bytes(bytes(5_000_001))
+    link = download_notebooks("me")
+    archive = opened(link)
+    mine = [name for name in archive.namelist() if archive.read(name) == b"mine"]
+    assert sorted(mine) == sorted(f"me/{name}" for name in own)
+    assert "me/corpus.txt" not in archive.namelist() and "zip: corpus.txt" in link.html
+
+
+def test_two_backups_in_one_second_are_both_kept(course):
+    edit(course / EXERCISES, STUB, ANSWER)
+    mine = (course / EXERCISES).read_bytes()
+    first = back_up_files(course, [EXERCISES])
+    (course / EXERCISES).write_bytes(b"blank")
+    second = back_up_files(course, [EXERCISES])
+    assert [(each / EXERCISES).read_bytes() for each in (first, second)] == [mine, b"blank"]
+
+
+@pytest.mark.parametrize("moment", ["during a run", "after a run"])
+def test_a_build_fails_if_its_cache_key_changes(moment, tmp_path, monkeypatch):
+    keys = ["first"]
+
+    def copy_course(target, language):
+        target.mkdir()
+        if moment == "during a run":
+            keys.append("second")
+
+    monkeypatch.setattr(runs, "CACHE", tmp_path)
+    monkeypatch.setattr(runs, "copy_course", copy_course)
+    monkeypatch.setattr(runs, "first_sources_hash", lambda: keys[0])
+    monkeypatch.setattr(runs, "sources_hash", lambda: keys[-1])
+    kept = []
+    if moment == "after a run":
+        kept.append(runs.course_as_run("zh"))
+        keys.append("second")
+    with pytest.raises(MinitokError, match="changed during this build"):
+        runs.course_as_run("zh")
+    assert list(tmp_path.iterdir()) == kept
+
+
+def test_a_build_fails_if_its_recordings_are_gone(tmp_path):
+    with pytest.raises(MinitokError, match="has no recordings"):
+        recording_bundles({"zh": tmp_path / "deleted"})
+
+
+def test_the_links_hold_the_notebooks_and_the_package(course):
     edit(course / EXERCISES, STUB, ANSWER)
     link = download_notebooks('李 "<b>')
     assert "<b>." not in link.html

@@ -7,6 +7,7 @@ of the libraries that a browser lacks.
 import os
 import shutil
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -70,6 +71,20 @@ def sources_hash() -> str:
     return short_hash(f"{files_hash(ROOT, paths)} {has_font}")
 
 
+@cache
+def first_sources_hash() -> str:
+    """The cache's key. It holds for the whole process, so that no run replaces one in use."""
+    return sources_hash()
+
+
+def require_unchanged_sources() -> None:
+    if first_sources_hash() != sources_hash():
+        raise MinitokError(
+            "The course's sources or fonts changed during this build, so its recordings would not "
+            "match. Run it again, and edit nothing until it ends."
+        )
+
+
 def notebooks_to_run(course: Path, language: str) -> list[Path]:
     """English outputs are saved, and the code of all languages gives the same recordings.
 
@@ -83,7 +98,8 @@ def notebooks_to_run(course: Path, language: str) -> list[Path]:
 
 def course_as_run(language: str) -> Path:
     """A folder with the course as it is once it has been run in this language."""
-    kept = CACHE / f"run-{language}-{sources_hash()}"
+    require_unchanged_sources()
+    kept = CACHE / f"run-{language}-{first_sources_hash()}"
     if not kept.exists():
         print(f"Running the notebooks ({language}). This takes a few minutes.", flush=True)
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each core has a kernel already
@@ -94,7 +110,10 @@ def course_as_run(language: str) -> Path:
             course = Path(name, "course")
             copy_course(course, language)
             list(pool.map(run_recorded, notebooks_to_run(course, language)))
-            shutil.move(course, kept)
+            require_unchanged_sources()
+            draft = kept.with_suffix(".draft")  # a move between disks can stop halfway
+            shutil.move(course, draft)
+            draft.rename(kept)
     return kept
 
 

@@ -10,7 +10,7 @@ from minitok.course.translation.language import LANGUAGES, using_language
 from minitok.errors import MinitokError
 from tools.book import build_book, language_folder, path_to_root
 from tools.paths import ROOT
-from tools.runs import course_as_run
+from tools.runs import course_as_run, require_unchanged_sources
 from tools.site.lab import write_lab
 from tools.site.licences import write_licences
 from tools.site.python import write_python
@@ -55,6 +55,7 @@ def build_site(target: Path, wheel: Path | None) -> None:
             with using_language(language):
                 write_lab(site / language_folder(language) / "live", f"../{path_to_root()}python")
         write_licences(site, packages)
+        require_unchanged_sources()
         remove_earlier_build(target)
         shutil.copytree(site, target, dirs_exist_ok=True)
     print(f'The site is in {target}. To try it: python -m http.server -d "{target}"')
