@@ -243,3 +243,24 @@ def test_the_page_keeps_each_older_copy_of_your_work(page, site):
         page.evaluate("jupyterapp.commands.execute('docmanager:open', {path: 'your_work.ipynb'})")
         expect(shown(page)).to_contain_text("Take your work with you")
     assert sorted(backups_of(page, "your_work")) == ["first", "second"]
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_files_that_a_cell_writes_outlast_the_kernel(page, site, host):
+    files = {"made/a.txt": "词\n".encode(), "made/deep/b.bin": bytes(range(256)), "made/c": b""}
+    write = (
+        "import minitok, minitok.course.workspace.handout as it\n"
+        f"for name, data in {files!r}.items(): it.write_file(it.Path(name), data)\n"
+        "minitok.Tokenizer(minitok.models.WordLevel({'词': 0, '7': 1})).save('made/t.json'); 1 / 0"
+    )
+    read = (
+        "import minitok, pathlib; ids = minitok.Tokenizer.from_file('made/t.json').get_vocab()\n"
+        f"same = all(pathlib.Path(name).read_bytes() == data for name, data in {files!r}.items())\n"
+        "print(same, ids['词'], ids['7'])"
+    )
+    open_live(page, address := site[0].replace("127.0.0.1", host), "your_work.ipynb")
+    expect(run_cell(page, "download_notebooks(", write)).to_contain_text("ZeroDivisionError")
+    expect(run_cell(page, "download_package(", read)).to_contain_text("True 0 1")
+    wait_until_saved(page)
+    open_live(page, address, "your_work.ipynb")
+    expect(run_cell(page, "update_notebooks(", read)).to_contain_text("True 0 1")

@@ -61,6 +61,7 @@ def words() -> dict[str, str]:
         ),
         "linkExpired": say("Run this cell again, for a link that has your latest work."),
         "newerCourse": say("There is a newer version of this notebook. To get it, open"),
+        "notSaved": say("The browser did not save {path}, which a cell wrote."),
         "unfinishedUpdate": say(
             "An update was interrupted, so some of your cells may be only in earlier/. To finish "
             "it, run the update again in"

@@ -1,5 +1,13 @@
 // Send the learner's files to a kernel that cannot see them, as it cannot without a service worker.
-// minitok/course/browser/mirror.py is the kernel's half.
+// Also save the files that its cells write. minitok/course/browser/mirror.py is the kernel's half.
+const writtenFiles = new BroadcastChannel(`written ${Math.random()}`);
+let saving = Promise.resolve();
+writtenFiles.onmessage = ({ data }) => {
+  const [path, content] = JSON.parse(data);
+  saving = saving
+    .then(() => saveWithFolders(path, { type: "file", format: "base64", content }))
+    .catch(error => tell(`${words.notSaved.replace("{path}", path)} (${error})`));
+};
 
 async function filesIn(folder) {
   const { content } = await contents.get(folder, { content: true });
@@ -21,6 +29,7 @@ async function asBase64(path) {
 function replyOnce(channel) {
   channel.onmessage = async ({ data }) => {
     const copiedTimes = JSON.parse(data);
+    await saving;
     const files = await filesIn("");
     const savedTimes = files.map(file => [file.path, file.last_modified]);
     const changed = files.filter(file => copiedTimes[file.path] !== file.last_modified);
@@ -38,7 +47,7 @@ function syncBeforeEachCell(session, kernel) {
     const notebookFolder = session.path.replace(/[^/]*$/, "");
     const module = "__import__('minitok.course.browser.mirror', fromlist='sync_files')";
     replyOnce(new BroadcastChannel(channelName));
-    const code = `await ${module}.sync_files(*${JSON.stringify([channelName, notebookFolder])})`;
+    const code = `await ${module}.sync_files(*${JSON.stringify([channelName, writtenFiles.name, notebookFolder])})`;
     execute({ code, silent: true, store_history: false });
     return execute(...request);
   };

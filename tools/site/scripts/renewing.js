@@ -13,22 +13,8 @@ setInterval(() => {
   notice.hidden = !context?.isReady || !isOutdated(context.path, context.model.getMetadata?.("minitok"));
 }, 500);
 
-const folderOf = path => path.split("/").slice(0, -1).join("/");
-const listing = async folder => (await contents.get(folder, { content: true })).content;
 const opened = path => openNotebooks().filter(each => each.context.path === path);
-
-// By the folder's listing, since a file that could not be read must not be taken for a missing one.
-async function exists(path) {
-  if (!path) return true;
-  return (await exists(folderOf(path))) && (await listing(folderOf(path))).some(entry => entry.path === path);
-}
-
-async function save(path, model) {
-  if (!(await exists(folderOf(path)))) await save(folderOf(path), { type: "directory", format: "json" });
-  await contents.save(path, model);
-}
-
-const saveText = (path, content) => save(path, { type: "file", format: "text", content });
+const saveText = (path, content) => saveWithFolders(path, { type: "file", format: "text", content });
 
 async function unusedBackupFolder() {
   const now = new Date();
@@ -48,7 +34,7 @@ async function backUp(files) {
     const { type, format, content } = await contents.get(path, { content: true });
     if (content === text) continue; // as after the first click of a double click
     backup ||= await unusedBackupFolder();
-    await save(`${backup}/${path}`, { type, format, content });
+    await saveWithFolders(`${backup}/${path}`, { type, format, content });
   }
   return backup;
 }

@@ -31,6 +31,20 @@ function forEachKernel(callback) {
   });
 }
 
+const folderOf = path => path.split("/").slice(0, -1).join("/");
+const listing = async folder => (await contents.get(folder, { content: true })).content;
+
+// By the folder's listing, since a file that could not be read must not be taken for a missing one.
+async function exists(path) {
+  if (!path) return true;
+  return (await exists(folderOf(path))) && (await listing(folderOf(path))).some(entry => entry.path === path);
+}
+
+async function saveWithFolders(path, model) {
+  if (!(await exists(folderOf(path)))) await saveWithFolders(folderOf(path), { type: "directory", format: "json" });
+  await contents.save(path, model);
+}
+
 const notices = document.body.appendChild(document.createElement("div"));
 notices.style.cssText = "position:fixed;bottom:40px;right:24px;z-index:9999;max-width:min(420px,85vw)";
 
