@@ -132,9 +132,7 @@ def test_every_kind_of_split(behavior, invert, tmp_path):
             assert ours.pre_tokenizer(text) == words, text
 
 
-@pytest.mark.parametrize(
-    "pattern", [r"\w+", r"\b", r"\d{1,3}+", "a{2}?", r".\Z", "(?i)ss|i", "b*"]
-)
+@pytest.mark.parametrize("pattern", [r"\w+", r"\b", r"\d{1,3}+", "a{2}?", r".\Z", "(?i)ss|i", "b*"])
 def test_a_split_reads_its_pattern_as_the_reference_does(pattern, tmp_path):
     theirs = small(pre_tokenizer=then_bytes(pre_tokenizers.Split(Regex(pattern), "isolated")))
     assert_same(loaded(theirs, tmp_path), theirs, [*random_texts(100), "x² ½ß İ\u200d 12345\n"])
