@@ -100,8 +100,8 @@ def set_up(extras: str) -> None:
     point_at_this_folder()
     for extra in missing:
         stamps[extra].write_bytes(wanted)
-    if "course" in missing:  # chapter 4 ends on GPT-2
-        fetch = "import minitok.course; minitok.course.try_real_file('GPT-2')"
+    if "course" in missing:
+        fetch = "from minitok.course.assets import model_files; model_files.fetch_main_path()"
         subprocess.call([PYTHON, "-c", fetch], cwd=ROOT)
 
 

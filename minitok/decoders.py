@@ -7,7 +7,6 @@ from functools import cached_property
 from minitok import normalizers
 from minitok.core.byte_fallback import join_bytes
 from minitok.core.byte_level import BYTE_OF, decode_byte_level, to_stand_ins
-from minitok.core.decoding import fuse, run_decoders, strip_token
 from minitok.core.verbatim import Verbatim
 from minitok.core.wordpiece import space_pieces
 from minitok.pre_tokenizers import PrependScheme
@@ -29,6 +28,15 @@ __all__ = [
     "Strip",
     "WordPiece",
 ]
+
+
+def strip_token(token: str, content: str, left: int, right: int) -> str:
+    """Take up to `left` copies of a character off the front, and up to `right` off the back."""
+    for _ in range(min(left, len(token))):
+        token = token.removeprefix(content)
+    for _ in range(min(right, len(token))):
+        token = token.removesuffix(content)
+    return token
 
 
 class Decoder(Stage):
@@ -123,7 +131,7 @@ class Fuse(Decoder):
     """Join all the tokens into one."""
 
     def _apply(self, tokens: list[str]) -> list[str]:
-        return fuse(tokens)
+        return ["".join(tokens)]
 
 
 @dataclass
@@ -160,4 +168,6 @@ class Sequence(Chain[Decoder], Decoder):
     decoders: Iterable[Decoder]
 
     def _apply(self, tokens: list[str]) -> list[str]:
-        return run_decoders(tokens, [decoder._run for decoder in self])
+        for decoder in self:
+            tokens = decoder._run(tokens)
+        return tokens

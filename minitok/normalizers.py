@@ -14,8 +14,7 @@ from minitok.core.cleaning import lowercase, strip_marks
 from minitok.core.cutting import label_stretches
 from minitok.core.oniguruma import find_spans
 from minitok.core.real_models import BERT_CHINESE, BERT_CONTROL
-from minitok.core.spans import Traced, rewrite
-from minitok.core.tracing import character_edits
+from minitok.core.spans import Traced, character_edits, rewrite
 from minitok.errors import MinitokError
 from minitok.fast.text import (
     BLOCK,

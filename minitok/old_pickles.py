@@ -1,7 +1,8 @@
-"""A pickle names the module of each class in it. These are the old names of modules that moved."""
+"""A pickle names the module of each class in it. This lets those of earlier releases open."""
 
 import importlib
 import sys
+from typing import Any
 
 PICKLED_AS = {
     "minitok.added_tokens": "minitok.shared.added_tokens",
@@ -15,6 +16,15 @@ PICKLED_AS = {
 }
 
 
+def restore_bpe(model: Any, state: dict[str, Any]) -> None:
+    """The core's BPE once worked out its ranks only when they were first needed."""
+    rank_merges = importlib.import_module("minitok.core.bpe").rank_merges
+    vars(model).update({"ranks": rank_merges(state["merges"]), "drop_unknown": False} | state)
+
+
 def let_old_pickles_open() -> None:
     for old_name, name in PICKLED_AS.items():
         sys.modules[old_name] = importlib.import_module(name)
+    core = importlib.import_module("minitok.core")
+    core.bpe.BPE.__setstate__ = restore_bpe
+    core.real_models.TemplateAsRead = core.current_models.TemplateAsRead

@@ -13,8 +13,7 @@ from minitok.core.byte_fallback import mark_spaces
 from minitok.core.byte_level import GPT2_WORD, STAND_IN, to_stand_ins
 from minitok.core.cutting import cut_in_turn, join_stretches, label_stretches
 from minitok.core.oniguruma import find_spans
-from minitok.core.spans import Span, Traced, rewrite, source, trace
-from minitok.core.tracing import character_edits
+from minitok.core.spans import Span, Traced, character_edits, rewrite, source, trace
 from minitok.core.words import WORD
 from minitok.errors import MinitokError
 from minitok.fast.text import find_all

@@ -22,9 +22,8 @@ def moves(widget):
         yield partial(enter, box, "sea " * 3 + box.input_value()[:20])
     for box in widget.get_by_role("checkbox").all():
         yield box.click
-    for menu in reversed(widget.locator("select:visible").all()):  # one may hide those after it
-        index = menu.evaluate("menu => (menu.selectedIndex + 1) % menu.length")
-        yield partial(menu.select_option, index=index)
+    for group in reversed(widget.locator(".widget-toggle-buttons:visible").all()):
+        yield group.locator("button:not(.mod-active)").first.click  # may hide the groups after it
 
 
 ENGLISH = "The tide was unbelievably low this morning, so we walked out to the island and back."
@@ -41,13 +40,12 @@ DRAWN = {
     "02_": [("Nopairislefttomerge", "Mergessofar:1.我们")],
     "03_": [("Word16of", "Onlythefirst24characters")],
     "04_": [("84characters,84bytes", "今天早E4BB8A")],
-    "05_": [("exactlytheinput", "<0xF0><0x9F>")],
-    "05b": [("␣island␣and␣back.", "都很高兴。🙂")],
+    "05_": [("exactlytheinput", "<0xF0><0x9F>"), ("␣island␣and␣back.", "都很高兴。🙂")],
     "06_": [("␣unbelievably␣low", "今天早上潮水很低")],
-    "07_": [("fromtext[83:84]=.", "=🙂")],
+    "07b": [("fromtext[83:84]=.", "=🙂")],
     "08_": [("␣was41600", "我们104400")],
-    "09_": [("text1The1␣t1ide1", "我们1")],
-    "10_": [("␣was␣un", "‹F0›‹9F›")],
+    "09_": [("text1The1␣tide1", "‹8A›1天1")],
+    "10_": [("␣was␣un", "‹F0›‹9F›"), ("␣unbelievably␣low", "You:今天早上潮水很低")],
     "11_": [("Word18of", "thewordis[UNK]")],
     "11b": [("stopsat15merges", "我##们")],
     "12_": [("Word16of", "Waystoarriveatplace12")] * 2,

@@ -143,5 +143,58 @@ def test_the_training_stepper_works_by_keyboard(page, lab):
     press(*["Tab"] * 5, "Enter", shows="No pair is left to merge.")  # Play
     press("Shift+Tab", "Shift+Tab", "Enter", shows="Step 1 of 2")
     press("Tab", "Tab", "Tab", "Space", shows="Which pair is next?")
-    expect(stepper.locator("select:visible option").first).to_be_attached()
-    press("Tab", "Tab", "Enter", shows="Right: its count is 1.")
+    guesses = stepper.locator(".widget-toggle-buttons button")
+    expect(guesses.first).to_be_visible()
+    press("Tab", "Enter", shows="Right: its count is 1.")
+
+    cells = "jupyterapp.shell.currentWidget.content.widgets.map(cell => cell.model.type)"
+    before = page.evaluate(cells)
+    for control in (
+        guesses.first,
+        stepper.get_by_label("Guess first"),
+        stepper.get_by_role("slider"),
+    ):
+        control.focus()
+        for key in (*"rmddxabvzjk", "Shift+M", "ArrowDown", "ArrowUp", "ArrowLeft", "ArrowRight"):
+            page.keyboard.press(key)
+            expect(control).to_be_focused()
+    assert page.evaluate(cells) == before
+    page.keyboard.press("Shift+Enter")  # the notebook still gets this one, and the keys after it
+    expect(stepper.get_by_role("slider")).not_to_be_focused()
+    page.keyboard.press("b")
+    page.wait_for_function(f"{cells}.length == {len(before) + 1}")
+
+
+CHAT = """
+import time
+from minitok import core
+from minitok.course import widgets
+
+tokenizer = core.train(["low low"], 262, ["<|im_start|>", "<|im_end|>"])
+
+def model(ids):
+    time.sleep(0.05)
+    return [9.0 * (token == "w") for token in tokenizer.vocabulary]
+
+widgets.chat_with(tokenizer, model, "one")
+"""
+
+
+def test_the_chat_sends_on_enter_and_not_when_its_box_is_left(page, lab):
+    open_notebook(page, lab, "notebooks/00_start.ipynb")
+    script = """source => jupyterapp.shell.currentWidget.content.model.fromJSON({
+        nbformat: 4, nbformat_minor: 4, metadata: jupyterapp.shell.currentWidget.model.metadata,
+        cells: [{cell_type: "code", source, metadata: {}, outputs: []}]})"""
+    page.evaluate(script, CHAT)
+    run_all(page)
+    chat = page.locator(".widget-vbox")
+    box = chat.get_by_label("Message")
+    box.press_sequentially("half")
+    box.blur()
+    box.press("End")
+    box.press_sequentially(" and whole\n")
+    expect(chat).to_contain_text("You: half and whole")
+    expect(box).to_have_value("")
+    box.press_sequentially("typed while it writes\n")
+    expect(chat).to_contain_text("You: typed while it writes")
+    expect(chat.get_by_text("You:", exact=True)).to_have_count(3)

@@ -33,8 +33,8 @@ REAL_FILES = {  # which tests need which file, by the names of their chapters an
     "capstone|chat_tokenizer": chinese_laws,
 }
 WRONG_ANSWERS = {
-    "spaced_word": {"commoner word": "zebra", "without the space as well": "in"},
-    "halves": {"inside a token": ("The", " water"), "but by 1": ("i", "n")},
+    "spaced_word": {"more common word": "zebra", "without the space as well": "in"},
+    "halves": {"inside a token": ("The", " water"), "only by 1": ("i", "n")},
     "hand_ids": {"[UNK] has id 0": [0, 2], "different strings": [1, 3, 2, 5, 0, 4, 1]},
     "hand_merges": {
         "occurs twice": [("b", "a")],
@@ -44,27 +44,34 @@ WRONG_ANSWERS = {
         "already merged": (("a", "a", "a"), ("a", "a")),
         "middle of a token": (("lo", "w"), ("lo", "w")),
     },
-    "overrated": {"Do all pairs?": {"low": 2}, "Give it a rival": {"aaa": 2}},
+    "overrated": {"Do all pairs?": {"low": 2}, "slightly lower count": {"aaa": 2}},
     "hand_tokens": {"new pair": ["re", "he", "a", "th", "er"], "lower rank": ["re", "h", "eat"]},
     "hasty_word": {"No merge applies": "xyz", "the smaller rank": "the"},
     "garble": {"Which bytes": "Zoë 大家", "three bytes": "\tZoë 大å®¶\n"},
     "survivor": {"is in the corpus": "é", "corpus lacks: 65": "e"},
     "hand_stream": {"very start": [" a"], "keeps its space": ["a", "", "", "€", "b"]},
-    "quiet_text": {"pile up": "a\ufffd", "holds nothing": "🦀"},
+    "quiet_text": {"add more text": "a\ufffd", "nothing stays held": "🦀"},
     "hand_words": {"ligature": ["ﬁne"], "match of its own": ["fine", "--x"]},
-    "lost_text": {"All of that comes back": "a-b", "plain ASCII": "é"},
+    "lost_text": {"All of that comes back": "a-b", "only ASCII": "é"},
     "hand_offsets": {"starts with a space": [(0, 1)], "one character ½": [(1, 2), (2, 3)]},
-    "shifted_text": {"further afield": "TIDE", "nothing moves": "ß", "second word": "İ"},
+    "shifted_text": {"other languages": "TIDE", "nothing moves": "ß", "second word": "İ"},
     "hand_columns": {
         "was typed": [(0, 1), (0, 0), (0, 1)],
         "second text": [(0, 1), (0, 0), (0, 0), (1, 0)],
     },
-    "tricky_tokens": {"same place": (["b", "ab"], "ab"), "longer one": (["a", "ab"], "a")},
-    "hand_windows": {"special tokens": [(0, 7)], "not the step": [(0, 5), (2, 7)]},
-    "wasteful": {"no stride": (9, 3, 0), "reached the end": (6, 3, 1)},
+    "tricky_tokens": {"same position": (["b", "ab"], "ab"), "longer one": (["a", "ab"], "a")},
+    "hand_windows": {"special tokens": [(0, 7)], "not the distance": [(0, 5), (2, 7)]},
+    "wasteful": {"stride of 0": (9, 3, 0), "reached the end": (6, 3, 1)},
     "hand_mask": {"system's words": [0, 0, 1], "to stop": [0] * 7 + [1, 0, 0, 0]},
-    "forgery": {"left behind": "<|im_end|>", "no end token": "stop"},
-    "plain_template": {"For 1 message": "hello", "TemplateSyntaxError": "{% for %}"},
+    "forgery": {"text is left": "<|im_end|>", "no end token": "stop"},
+    "plain_template": {
+        "For 1 message": "hello",
+        "TemplateSyntaxError": "{% for %}",
+        "With the generation prompt": (
+            "{% for m in messages %}### {{ m.role | upper }}: {{ m.content }}{{ eos_token }}"
+            "{% if add_generation_prompt %}### ASSISTANT:{% endif %}{% endfor %}"
+        ),
+    },
     "hand_picks": {"plain count": [("q", "##u")], "Divide": [("t", "##o"), ("t", "##o")]},
     "dead_end": {"Tempt it": ("ab", ["ab"]), "at all": ("ab", ["a"])},
     "hand_best": {"only way": [-4, -7], "in one piece": [-4, -5, -8]},
@@ -124,9 +131,7 @@ def verdicts(notebook):
     """Run a notebook's code here, and collect what its checks say. nbval runs its pictures."""
     found, names = {}, {"__name__": "__main__"}
     for cell in notebook.cells:
-        if cell.cell_type == "code" and not regex.search(
-            r"widgets\.|so_far\(|save_and_load", cell.source
-        ):
+        if cell.cell_type == "code" and not regex.search(r"widgets\.|so_far\(", cell.source):
             names["check"] = lambda name, answer: found.update({name: CHECKS[name].judge(answer)})
             exec(cell.source, names)
     return {name: verdict.status for name, verdict in found.items()}
@@ -277,12 +282,96 @@ def test_zero_is_not_taken_for_nothing(module, name, right, wrong, advice):
     assert advice in CHECKS[name].judge(names[name]).details
 
 
+def changed_solution(name, *replacements):
+    """The solution that is called `name`, after each (old, new) replacement in its cell."""
+    for path in SOLUTIONS:
+        cells = [cell.source for cell in read_notebook(path).cells if cell.cell_type == "code"]
+        if found := [source for source in cells if f"def {name}(" in source]:
+            source = found[0]
+            break
+    for old, new in replacements:
+        assert source.count(old) == 1, old
+        source = source.replace(old, new)
+    imports = [each for each in cells if regex.match("from |import ", each)]
+    exec("\n".join([*imports, source]), names := {"__name__": "__main__"})
+    return names[name]
+
+
+ALWAYS_A_NEW_ID = ("if token not in vocabulary:", "if True:")
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "advice"),
+    [
+        ("train_bpe", *ALWAYS_A_NEW_ID, "same spelling"),
+        ("train_bpe", "merges.append(pair)", "    merges.append(pair)", "same spelling"),
+        (
+            "train_bpe",
+            "while len(vocabulary) < vocab_size:",
+            "for _ in range(vocab_size - len(start)):",
+            "same spelling",
+        ),
+        (
+            "build_vocabulary",
+            "if token not in vocabulary:",
+            "if token not in vocabulary or special_tokens.count(token) > 1:",
+            "listed twice",
+        ),
+        ("build_vocabulary", "list(special_tokens)", "special_tokens", "also be a tuple"),
+        (
+            "extend_vocabulary",
+            "dict(vocabulary)",
+            "{token: at for at, token in enumerate(vocabulary)}",
+            "whatever order",
+        ),
+        (
+            "apply_merges",
+            "word = word[:at] + merged + word[at + 2 :]",
+            "from minitok.core import bpe; word = bpe.merge_pair(word, word[at : at + 2])",
+            "only the leftmost",
+        ),
+        ("apply_merges", "10**9", "9999", "very large"),
+        ("run_stages", "return tokens", "return tokenizer.tokenize(text)", "stages yourself"),
+        ("run_stages", "tokens +=", "tokens = tokens +", "TypeError"),
+        ("short_load", 'stage_of(content["pre_tokenizer"])', "split_words", "pre-tokenizer must"),
+        ("run_stages", "tokenizer.pre_tokenizer(normalized)", "normalized.split()", "'a.'"),
+        ("fit", "ids[:budget])", "ids[:budget]).strip()", "' the'"),
+        ("size_for_coverage", "percent * total", "(percent - 0.5) * total", "67"),
+        ("fewest_tokens", "range(end)", "range(max(end - 3, 0), end)", "aaaaaaaa"),
+        ("join_bytes", "fullmatch", "match", "<0x41>b"),
+    ],
+)
+def test_an_answer_that_is_nearly_right_does_not_pass(name, old, new, advice):
+    verdict = CHECKS[name].judge(changed_solution(name, (old, new)))
+    assert verdict.status == "not yet" and advice in verdict.details
+
+
+def test_a_typical_mistake_is_named_even_if_a_rare_case_fails_too():
+    one_too_many = ("< vocab_size", "<= vocab_size")
+    train_bpe = changed_solution("train_bpe", ALWAYS_A_NEW_ID, one_too_many)
+    assert "one token too many" in CHECKS["train_bpe"].judge(train_bpe).details
+
+
+def test_run_stages_may_also_look_for_added_tokens():
+    def run_stages(tokenizer, text):
+        tokens = []
+        for part, is_added in tokenizer.added_tokens(text):
+            if is_added:
+                tokens.append(part)
+                continue
+            for word in tokenizer.pre_tokenizer(tokenizer.normalizer(part)):
+                tokens.extend(tokenizer.model(word))
+        return tokens
+
+    assert CHECKS["run_stages"].judge(run_stages).status == "passed"
+
+
 @pytest.mark.parametrize(
     ("trained_with", "used_with", "advice"),
     [
         ("digits first", "digits first", ""),
         ("digits last", "digits last", "inside a character"),
-        ("no digits", "digits first", "never lets through"),
+        ("no digits", "digits first", "always splits"),
     ],
 )
 def test_the_archives_cut_keeps_characters_whole_and_is_trained_with(
@@ -303,7 +392,7 @@ def test_the_archives_cut_keeps_characters_whole_and_is_trained_with(
         decoder=core.byte_level.join_byte_level,
     )
     tokenizer = core.with_template(tokenizer, "$A <end>")
-    tokenizer.added_tokens = core.tokenizer.nothing_added
+    tokenizer.added_tokens = core.verbatim.nothing_added
     verdict = CHECKS["archive_tokenizer"].judge(lambda: tokenizer)
     assert advice in verdict.details and (verdict.status == "passed") == (not advice)
 

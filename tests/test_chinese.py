@@ -1,5 +1,6 @@
 """The Chinese course, from laying it out to grading a class that mixes both languages."""
 
+import html
 import json
 import shutil
 from pathlib import Path
@@ -95,11 +96,11 @@ def test_the_book_by_itself_has_both_languages_and_no_link_to_a_live_edition(as_
     ]:
         pages = {path.stem: path.read_text("utf-8") for path in top.glob("[dn]*/*.html")}
         assert still in pages["02_learning_merges"] and "词表" in pages["glossary"]
-        assert f'href="{other}notebooks/07b_files.html"' in pages["07b_files"]
+        assert f'href="{other}notebooks/07b_offsets.html"' in pages["07b_offsets"]
         assert all(f"minitok.{name}" in pages["api"] for name in minitok.__all__)
         assert word in (top / "searchindex.js").read_text("utf-8")
         assert not regex.search(r'<(script|link)[^>]*"https?:', "".join(pages.values()))
-        assert "live/lab" not in (top / "index.html").read_text("utf-8") + pages["07b_files"]
+        assert "live/lab" not in (top / "index.html").read_text("utf-8") + pages["07b_offsets"]
 
 
 def assert_translated(path, english):
@@ -136,15 +137,16 @@ def test_an_edit_of_the_english_makes_one_entry_stale_and_the_reader_gets_the_en
     monkeypatch.setattr(messages, "ROOT", tmp_path)
     before = translations.stale(path, update=False)
     sources = [cell.source for cell in read_notebook(tmp_path / CHAPTER).cells]
-    untouched, edited = [each for each in paragraphs(sources[0]) if each in read_catalogue(path)][
-        :2
-    ]
+    known = read_catalogue(path)
+    in_chinese = [[each for each in paragraphs(source) if each in known] for source in sources]
+    at = next(at for at, each in enumerate(in_chinese) if len(each) > 1)
+    untouched, edited = in_chinese[at][:2]
     edit(tmp_path / CHAPTER, edited, edited + " Indeed.")
     (line,) = set(translations.stale(path, update=True)) - set(before)
-    assert line.endswith(f"stale: {edited[:70]!r}")
+    assert "stale: " in line and edited[:20] in line
     cells = translated(read_notebook(tmp_path / CHAPTER), read_catalogue(path), "zh").cells
     assert {read_catalogue(path)[untouched], edited + " Indeed."} <= set(
-        paragraphs(cells[0].source)
+        paragraphs(cells[at].source)
     )
 
 
@@ -228,7 +230,7 @@ def test_slides_for_a_chinese_course_have_its_pictures_in_chinese(tmp_path, monk
         if text not in catalogue(chapter.stem, "zh")
     )
     for heading in regex.findall(r"<h[23]>(.*?)</h", decks[1]):
-        assert HAN.search(heading) or letters(heading) in stale
+        assert HAN.search(heading) or letters(html.unescape(heading)) in stale
     assert_translated(tmp_path / "live" / Path(CHAPTER).name, ROOT / CHAPTER)
 
 

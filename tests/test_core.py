@@ -18,7 +18,7 @@ from minitok.course.assets.model_files import HUB_MODELS
 from minitok.course.building.assembling import assemble
 from minitok.course.building.in_memory import importable
 from minitok.course.building.judging import first_failure
-from minitok.course.building.manifest import built, core_files, given_files
+from minitok.course.building.manifest import built, core_files
 from minitok.course.chapters import CHAPTERS
 from minitok.course.command_line import main
 from tests.learner import functions_in, lay_out, python, with_body
@@ -42,7 +42,7 @@ def test_with_any_one_function_broken_its_chapters_tests_fail(chapter, body):
     files, unnoticed = assemble([], chapter), []
     with importable(files):
         assert first_failure(chapter) is None
-    for file in files.keys() - given_files(chapter).keys():
+    for file in {each.file for each in built().values() if each.chapter == chapter}:
         source = files[file]
         for name, _ in functions_in(source):
             if built()[name.split(".")[0]].chapter == chapter:

@@ -10,12 +10,11 @@ import pytest
 from huggingface_hub import constants, hf_hub_download
 
 from minitok import MinitokError
-from minitok.course import real_file, try_real_file
+from minitok.course import real_file
 from minitok.course.assets import downloads
-from minitok.course.assets.model_files import HOME_VARIABLE
+from minitok.course.assets.model_files import HOME_VARIABLE, fetch_main_path
 from minitok.course.assets.pinned import GPT2, PINNED, Pinned, Wheel
 from minitok.course.commands import doctor
-from minitok.course.notebooks.cells import code_cells
 from tests.mock_hub import learners_environment, serving
 from tests.support import ROOT
 from tools.site import programs
@@ -131,14 +130,11 @@ def test_with_no_pip_it_says_so(wheel, monkeypatch):
         real_file("Qwen")
 
 
-def test_without_gpt2s_file_chapter_4_gives_the_cause_and_goes_on(hub, capsys):
+def test_without_the_tokenizers_set_up_gives_the_cause_and_goes_on(hub, capsys):
     hub.fail_all((503, {}))
-    names = {"try_real_file": try_real_file}
-    for cell in code_cells(ROOT / "notebooks/04_bytes.ipynb"):
-        if "if path:" in cell.source:
-            exec(cell.source, names)
+    fetch_main_path()
     said = capsys.readouterr().out
-    assert names["path"] is None and "go on without it" in said and "503" in said
+    assert "go on without" in said and "503" in said
 
 
 @pytest.mark.slow

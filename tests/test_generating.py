@@ -10,7 +10,7 @@ import regex
 
 from minitok import core
 from minitok.core.batches import pad_batch, windows
-from minitok.core.chat import special_ids
+from minitok.core.chat_parts import special_ids
 from minitok.core.generating import build_trie
 from minitok.core.healing import heal
 from minitok.core.pair_index import train_indexed

@@ -44,10 +44,12 @@ def test_nothing_is_built_twice():
 
 
 def test_nothing_built_uses_what_is_built_later():
-    names = [name for _, name in BUILT]
+    # Chapters 3 to 6 use `Tokenizer` as a given class, before chapter 7 opens it up.
+    names = ["Tokenizer"] + [name for _, name in BUILT if name != "Tokenizer"]
     for cell in CELLS:
         for name, definition in definitions(cell.source).items():
-            assert global_names(definition.text)[1].isdisjoint(names[names.index(name) + 1 :]), name
+            later = names[names.index(name) + 1 :] if name != "Tokenizer" else []
+            assert global_names(definition.text)[1].isdisjoint(later), name
 
 
 def test_the_chapters_build_all_of_the_core_that_is_not_given_and_nothing_else():
@@ -117,7 +119,8 @@ def test_each_exercise_has_minutes_two_hints_a_check_and_a_reason(path):
     assert len(exercises) >= 4 and "widgets." in exercises[0]
     for exercise in exercises:
         assert regex.search(r"\*\d+ minutes", exercise) and exercise.count("<details>") == 2
-        assert "\ncheck(" in exercise and "**Why.**" in exercise and "wrong turn" in exercise
+        assert "\ncheck(" in exercise and "**Why.**" in exercise
+        assert regex.search("common mistake|wrong turn", exercise)
 
 
 @pytest.mark.parametrize("number", range(len(chapters.CHAPTERS)))
@@ -137,7 +140,13 @@ def test_each_notebook_is_one_sitting(path):
 
 def test_the_short_path_takes_an_evening():
     paths = [path for number in (1, 2, 3, 4) for path in notebooks_of(number)]
-    assert 165 <= sum(map(reading_minutes, paths)) <= 195  # the README and the map say three hours
+    assert 135 <= sum(map(reading_minutes, paths)) <= 165  # the README says two and a half hours
+
+
+def test_the_main_path_is_short():
+    paths = [path for number in range(chapters.FIRST_ELECTIVE) for path in notebooks_of(number)]
+    assert len(paths) <= 13 and sum(map(reading_minutes, paths)) <= 450
+    assert reading_minutes(paths[0]) <= 15
 
 
 def test_what_chapter_0_quotes_of_the_real_model_is_what_later_chapters_get():
@@ -179,9 +188,10 @@ def test_every_chapter_has_exercises_and_can_be_reached():
         assert "\n→ " in code[-1].outputs[-1].data["text/plain"], "Its example in chapters.py fails"
     readme = prose_of(ROOT / "README.md")
     for path in CHAPTERS[1:]:
-        assert f"{path.name})" in readme and f"{path.name})" in prose_of(CHAPTERS[0])
-    to_read = [CHAPTERS[at] for at, each in enumerate(chapters.SITTINGS) if not each.is_reference]
-    for earlier, later in [*pairwise(CHAPTERS), *pairwise(to_read)]:
+        assert f"{path.name})" in readme
+    for path in SOLUTIONS:
+        assert f"{path.name})" in prose_of(CHAPTERS[0])
+    for earlier, later in pairwise(CHAPTERS):
         assert f"]({later.name})" in prose_of(earlier), earlier.name
     for number, path in enumerate(SOLUTIONS):
         assert f"](../exercises/{path.name})" in "".join(map(prose_of, notebooks_of(number)))

@@ -1,5 +1,6 @@
 """`minitok package DIR`: whose code is in it, and what it does with the files that are there."""
 
+import importlib
 import shutil
 import sys
 import tomllib
@@ -10,6 +11,11 @@ import regex
 from minitok import core
 from minitok.course import download_package, own_function, package_so_far
 from minitok.course.building import project_folder
+from minitok.course.building.assembling import assemble
+from minitok.course.building.blank import blank
+from minitok.course.building.course_projects import PROJECTS
+from minitok.course.building.earlier_blank import with_their_work
+from minitok.course.building.in_memory import importable, module_name
 from minitok.course.building.manifest import built, core_files, given_files
 from minitok.course.chapters import CHAPTERS
 from minitok.course.checks import CHECKS
@@ -17,6 +23,7 @@ from minitok.course.command_line import main
 from minitok.course.notebooks.definitions import definitions, replace_definitions
 from minitok.course.notebooks.files import read_notebook, write_notebook
 from minitok.course.notebooks.stamps import with_all_stamps
+from tests.conftest import RELEASES
 from tests.learner import (
     ANSWER,
     CHAPTER,
@@ -40,8 +47,8 @@ GLOBAL_HELPER = "def one():\n    global Word\n    Word += 1\n    return 1"
 COUNT = "import mine; print(dict(mine.bpe.count_pairs({('a', 'b'): 2})))"
 
 
-def packaged(course, *options):
-    assert main(["package", "mine", "--through=2", *options]) == 0
+def packaged(course, *options, through=2):
+    assert main(["package", "mine", f"--through={through}", *options]) == 0
     return (course / "mine/mine/bpe.py").read_text("utf-8")
 
 
@@ -50,18 +57,23 @@ def run_tests(folder, *options):
 
 
 @pytest.mark.parametrize("through", range(1, len(CHAPTERS)))
-def test_after_every_chapter_it_works_and_holds_nothing_of_later_ones(course, through):
+def test_after_every_chapter_it_works_and_a_file_holds_nothing_of_later_ones(
+    course, through, monkeypatch
+):
     shutil.copytree(ROOT / "solutions", course / "exercises", dirs_exist_ok=True)
+    for file in list(PROJECTS):  # they are slow, and have tests of their own
+        monkeypatch.delitem(PROJECTS, file)
     assert main(["package", "my tokenizer", "--through", str(through)]) == 0
     run = run_tests(project := course / "my tokenizer")
     assert run.returncode == 0, run.stdout
     code = "\n".join(path.read_text("utf-8") for path in project.rglob("*.py"))
     assert "minitok" not in code
-    defined = set(regex.findall(r"(?m)^(?:def|class) (\w+)", code))
-    assert not [name for name in defined & set(built()) if built()[name].chapter > through]
+    for file in {each.file for each in built().values() if each.chapter <= through}:
+        defined = definitions((project / "my_tokenizer" / file).read_text("utf-8"))
+        assert not [name for name in defined.keys() & built() if built()[name].chapter > through]
     readme = (project / "README.md").read_text("utf-8")
     yours = {name for name, each in built().items() if each.chapter <= through} & set(CHECKS)
-    assert set(regex.findall(r"`(\w+)`", readme.split("## Whose")[1])) == yours
+    assert set(regex.findall(r"`(\w+)`", readme.split("## Who wrote what")[1])) == yours
     (example,) = regex.findall(r"(?s)```python\n(.*?)```", readme)
     assert python("-c", example, cwd=project).stdout
 
@@ -105,7 +117,7 @@ def test_any_definition_can_be_answered_or_edited(course, capsys):
     [
         ("def count_pairs(words):\n    return {}", "count_pairs: not yet"),
         ("def count_pairs(words:", "is not valid Python"),
-        (f"import minitok\n{ANSWER.replace('1:', 'bool(minitok):')}", "stands alone"),
+        (f"import minitok\n{ANSWER.replace('1:', 'bool(minitok):')}", "must work without minitok"),
     ],
 )
 def test_a_wrong_answer_is_named_and_nothing_is_written(course, capsys, answer, said):
@@ -134,8 +146,8 @@ def test_missing_chapters_are_ours_and_it_says_so(course, capsys):
     edit(course / EXERCISES, STUB, ANSWER)
     for path in [*course.glob("*/01*"), *course.glob("*/03*")]:
         path.unlink()
-    assert "* words[w])" in packaged(course, "--through=3")
-    assert "chapter 1, 3. Ours fill in." in capsys.readouterr().out
+    assert "* words[w])" in packaged(course, through=3)
+    assert "chapter 1, 3. Our code is used instead." in capsys.readouterr().out
     assert run_tests("mine").returncode == 0
 
 
@@ -151,7 +163,7 @@ def test_edited_files_are_never_overwritten(course, capsys):
     assert {path: path.read_bytes() for path in course.glob("mine/**/*.*")} == before
 
     (course / "mine/mine/bpe.py").unlink()
-    assert "def apply_merges" in packaged(course, "--through=4")
+    assert "def apply_merges" in packaged(course, through=4)
     assert packaged(course) == source and not (course / "mine/mine/byte_level.py").exists()
     assert (course / "mine/README.md").read_bytes() == (course / "mine/notes.txt").read_bytes()
 
@@ -168,11 +180,26 @@ def test_our_own_earlier_code_is_not_taken_for_theirs(course, capsys):
     assert "with 0 of your definitions" in capsys.readouterr().out
 
 
+def test_an_answer_from_when_run_stages_found_the_added_tokens_still_counts(course, capsys):
+    answer = """def run_stages(tokenizer, text):
+    tokens = []
+    for part, is_added in tokenizer.added_tokens(text):
+        if is_added:
+            tokens.append(part)
+        else:
+            for word in tokenizer.pre_tokenizer(tokenizer.normalizer(part)):
+                tokens += tokenizer.model(word)
+    return tokens"""
+    add_cells("exercises/01_vocabulary.ipynb", answer)
+    packaged(course, through=8)
+    assert "your answer: run_stages" in capsys.readouterr().out
+
+
 def test_a_formatter_does_not_make_our_code_theirs(course, capsys):
     for path in course.glob("notebooks/0[1-8]_*.ipynb"):
         format_anew(path)
     edit(course / CHAPTER, "highest = max(", "highest = 0 + max(")
-    packaged(course, "--through=8")
+    packaged(course, through=8)
     assert "with 1 of your definitions" in capsys.readouterr().out
 
 
@@ -227,8 +254,8 @@ def test_a_blank_can_be_written_chapter_by_chapter(course):
             source = path.read_text("utf-8")
             theirs = definitions(before.get(path, "")).values()
             assert all(each.text in source for each in theirs)
-            new = {name for name in definitions(source) if name in built()}
-            bodies = {name: built()[name].text for name in new if built()[name].chapter == through}
+            new = {name: each for name, each in built().items() if each.chapter == through}
+            bodies = {name: each.text for name, each in new.items() if each.file == path.name}
             source = replace_definitions(source, bodies) + f"# Chapter {through} is done.\n"
             path.write_text(source, "utf-8", newline="\r\n")
         if through in (3, len(CHAPTERS) - 1):
@@ -237,6 +264,41 @@ def test_a_blank_can_be_written_chapter_by_chapter(course):
     everything = "import mine; print(sorted(mine.__all__))"
     assert python("-c", everything, cwd="mine").stdout == f"{sorted(core.__all__)}\n"
     assert main(["package", "mine", "--blank", "--through=2"]) == 1
+
+
+@pytest.mark.parametrize("version", RELEASES[1:])
+def test_a_blank_of_a_release_grows_with_their_work_in_it(course, releases, version):
+    shutil.copytree(releases[version].with_name("short") / "mine", "mine")
+    for file in ("vocabulary.py", "tokenizer.py", "words.py"):
+        path = course / "mine/mine" / file
+        source = path.read_text("utf-8").replace("WORD.findall(text)", "split(text)")
+        path.write_text(f"{source}\n\ndef split(text):\n    return WORD.findall(text)\n", "utf-8")
+    theirs = (course / "mine/mine/words.py").read_bytes()
+    for through in (2, 7):
+        packaged(course, "--blank", through=through)
+        assert run_tests("mine", "-m", "chapter1").returncode == 0
+    assert "return split(text)" in (course / "mine/mine/words.py").read_text("utf-8")
+    assert (course / "mine/before_update/words.py").read_bytes() == theirs
+    same = "import mine; print(mine.tokenizer.nothing_added is mine.running.nothing_added)"
+    assert python("-c", same, cwd="mine").stdout == "True\n"
+
+
+def test_their_work_brings_helpers_from_files_that_no_longer_have_them():
+    theirs = {
+        "words.py": "from .decoding import fuse\nSTEPS = [fuse]\n"
+        "def split_words(text):\n    return STEPS[0](text)",
+        "decoding.py": "Step = list\ndef fuse(text) -> Step:\n    return [text, 'mine']",
+    }
+    source = with_their_work(core_files(), theirs, set(theirs))["words.py"]
+    exec(source, names := {})
+    assert names["split_words"]("a") == ["a", "mine"]
+
+
+@pytest.mark.parametrize("through", range(1, len(CHAPTERS)))
+def test_every_file_of_a_blank_can_be_imported(through):
+    files = blank(assemble([], through), through)
+    with importable(files):
+        assert all(importlib.import_module(module_name(file)) for file in files)
 
 
 def test_a_blank_that_is_not_valid_python_is_named_and_nothing_is_written(course, capsys):
@@ -273,7 +335,7 @@ def test_the_blank_has_no_bodies_and_passes_chapter_by_chapter_as_they_are_writt
             last = source.split("\n")[node.end_lineno - 1]
             assert len(node.body) <= 2 and f"chapter {built()[name.split('.')[0]].chapter}" in last
     run = run_tests("mine")
-    assert regex.search(r"(?m)^\d+ failed in", run.stdout), run.stdout
+    assert regex.search(r"(?m)^\d+ failed(, \d+ passed)? in", run.stdout), run.stdout
     for file in ("vocabulary.py", "tokenizer.py", "words.py"):
         shutil.copy(ROOT / "minitok/core" / file, course / "mine/mine")
     assert [run_tests("mine", "-m", f"chapter{n}").returncode for n in (1, 2)] == [0, 1]

@@ -40,7 +40,7 @@ from tests.test_notebooks import prose_of
 
 pytestmark = pytest.mark.slow
 
-WITHOUT_1B = "CHAPTERS[1] = CHAPTERS[1]._replace(more=())\n"
+WITHOUT_7B = "CHAPTERS[7] = CHAPTERS[7]._replace(more=())\n"
 
 
 def test_a_short_course(tmp_path, monkeypatch, capsys):
@@ -257,15 +257,15 @@ def test_a_checkout_is_updated_and_reset_and_needs_no_solutions(clone):
 
 
 def test_work_in_a_notebook_that_a_pull_deletes_goes_to_its_chapter(clone):
-    removed = "notebooks/01b_tokenizer.ipynb"
+    removed = "notebooks/07b_offsets.ipynb"
     upstream = clone.with_name("upstream")
     (upstream / removed).unlink()
     module = upstream / "minitok/course/workspace/handout.py"
-    module.write_text(module.read_text("utf-8") + WITHOUT_1B, "utf-8")
+    module.write_text(module.read_text("utf-8") + WITHOUT_7B, "utf-8")
     commit(upstream)
     add_cells(clone / removed, "mine = 1")
     assert python("run.py", "update", cwd=clone).returncode == 0
-    assert sources(clone / "notebooks/01_vocabulary.ipynb")[-1] == "mine = 1"
+    assert sources(clone / "notebooks/07_pipeline.ipynb")[-1] == "mine = 1"
     assert not (clone / removed).exists() and is_newer_with_the_answer(clone / EXERCISES)
 
 
@@ -334,13 +334,13 @@ def test_work_in_a_chapter_that_was_split_follows_its_cell(releases, tmp_path, m
         shutil.copytree(releases["0.2.0"] / name, tmp_path / name)
     monkeypatch.chdir(tmp_path)
     old, new = (
-        tmp_path / "notebooks" / name for name in ("05_byte_fallback.ipynb", "05b_streaming.ipynb")
+        tmp_path / "notebooks" / name for name in ("07_pipeline.ipynb", "07b_offsets.ipynb")
     )
-    edit(old, """return ["".join(tokens)]""", """return [str().join(tokens)]""")
     with editing(old) as cells:
-        cells.insert(index_of("def held_text", cells) + 1, new_cell("markdown", "My note"))
+        cells.insert(index_of("def rewrite", cells) + 1, new_cell("markdown", "My note"))
+    edit(old, "    return Traced(text, [", "    return Traced(str(text), [")
     assert main(["update"]) == 0
-    assert "str().join" in str(sources(new)) and "def fuse" not in str(sources(old))
+    assert "Traced(str(text)" in str(sources(new)) and "def trace" not in str(sources(old))
     assert (sources(old) + sources(new)).count("My note") == 1
-    assert main(["package", "mine", "--through", "5"]) == 0
-    assert "str().join" in (tmp_path / "mine/mine/decoding.py").read_text("utf-8")
+    assert main(["package", "mine", "--through", "7"]) == 0
+    assert "Traced(str(text)" in (tmp_path / "mine/mine/spans.py").read_text("utf-8")

@@ -49,7 +49,7 @@ def test_an_import_that_is_renamed_gets_an_alias():
         ),
         (
             "from minitok.algorithms.tracing import character_pieces",
-            "from minitok.core.tracing import character_edits as character_pieces",
+            "from minitok.core.spans import character_edits as character_pieces",
         ),
         (
             "from minitok.algorithms.bpe import replay_merges",
@@ -70,7 +70,7 @@ def test_old_code_is_migrated_once(old, new):
     "code",
     [
         "from minitok import  Tokenizer,core  # as I typed it",
-        "from minitok.core.bpe import misspelt",
+        "from minitok.core.cleaning import misspelt",
         "from minitok import",
         'check("my_own", x)\nwidgets.interact(f)\ncheck("count_pairs", count_pairs)',
     ],

@@ -10,7 +10,9 @@ import regex
 from minitok import CharTokenizer, Tokenizer, core, normalizers
 from minitok.core import bpe, byte_level_tokenizer
 from minitok.course import preview_tokenizer, show, texts, widgets
+from minitok.course.display.figures import look_of
 from minitok.course.display.markup import plain_text, visible
+from minitok.course.display.tokens import draw_token
 from minitok.course.guard import supervision
 from minitok.course.guard.time_limit import CLOCK
 
@@ -188,17 +190,16 @@ def test_the_training_stepper_shows_ties_totals_and_merges():
 
 @pytest.mark.parametrize(
     ("guess", "verdict"),
-    [(("e", "s"), "Right"), (("s", "t"), "loses the tie"), (("l", "o"), "3 wins")],
+    [(("e", "s"), "Right"), (("s", "t"), "loses the tie"), (("l", "o"), "the highest is 3")],
 )
 def test_guessing(guess, verdict):
     widget = make("training_stepper")
     widget.guessing.value = True
     assert "◀" not in shown(widget) and "3px solid" not in widget.picture.value
     widget.guess.value = guess
-    widget.check.click()
     assert verdict in shown(widget) and "◀ next" in shown(widget)
     widget.forward.click()
-    assert "Which pair is next?" in shown(widget)
+    assert "Which pair is next?" in shown(widget) and widget.guess.value is None
 
 
 @pytest.mark.parametrize(
@@ -218,16 +219,16 @@ def test_guessing(guess, verdict):
         ),
     ],
 )
-def test_the_training_stepper_marks_where_functions_leave_the_path(functions, message):
-    assert "leave" not in shown(make("training_stepper"))
+def test_the_training_stepper_marks_where_functions_first_differ(functions, message):
+    assert "differ" not in shown(make("training_stepper"))
     assert regex.search(message, shown(make("training_stepper", **functions)))
 
 
-def test_the_encoding_stepper_marks_where_a_function_leaves_the_path():
+def test_the_encoding_stepper_marks_where_a_function_first_differs():
     def ignoring_l(word, ranks):
         return bpe.apply_merges(word, {pair: rank for pair, rank in ranks.items() if rank < 2})
 
-    assert "At step 3 this function leaves" in shown(
+    assert "At step 3 your function first differs" in shown(
         make("encoding_stepper", apply_merges=ignoring_l)
     )
 
@@ -290,13 +291,13 @@ def test_later_changes_to_what_a_widget_was_given_do_not_reach_it(name):
     ("name", "text", "expected"),
     [
         ("batch_grid", "a\n" * 41, "Only the first 40 rows are drawn.\n41 rows"),
-        ("batch_grid", "你好\n\n", "[你好]1\n1 row, 1 place,"),
+        ("batch_grid", "你好\n\n", "[你好]1\n1 row, 1 position."),
         ("chat_viewer", "user: 免费的 🙂", "[的][␣][‹F0›][‹9F›]"),
         ("chat_viewer", "user: a\nAssistant: low", "the loss mask: 8"),
         ("chat_viewer", "用户：a\n ASSISTANT ：low", "the loss mask: 8"),
-        ("chat_viewer", "user: a\nNote: b", "starts line 2"),
+        ("chat_viewer", "user: a\nNote: b", "at their start: 2"),
         ("match_stepper", "lowest ", "[low]"),
-        ("match_stepper", "a " * 22, "2 more words, left out"),
+        ("match_stepper", "a " * 22, "2 more words, not shown"),
         ("lattice_stepper", "low" * 9, "Only the first 12 characters"),
         ("encoding_stepper", "low est", "Word 1 of [low][␣est]"),
         ("template_editor", "[sep] $a $B：1", "[b]  | 65  | 1"),
@@ -353,8 +354,8 @@ def test_a_language_that_is_lost_does_not_look_cheap():
 @pytest.mark.parametrize(("text", "is_cut"), [("你好", True), ("a 12", False), ("é", False)])
 def test_cutting_digits_out_of_stand_ins_is_explained(text, is_cut):
     widget = widgets.cutting_viewer(text)
-    widget.controls["cutter"].value, widget.controls["digits"].value = "ByteLevel", True
-    assert ("it sees stand-ins" in shown(widget)) == is_cut
+    widget.controls["pre_tokenizer"].value, widget.controls["digits"].value = "ByteLevel", True
+    assert ("sees stand-ins" in shown(widget)) == is_cut
 
 
 def test_small_probabilities_are_not_drawn_as_zero():
@@ -364,7 +365,7 @@ def test_small_probabilities_are_not_drawn_as_zero():
 def test_a_word_that_holds_the_next_pair_is_always_shown():
     widget = widgets.training_stepper(texts.english()[:3000])
     for widget.step.value in range(100):
-        assert "3px solid" in widget.picture.value.partition("leading pairs")[0]
+        assert "3px solid" in widget.picture.value.partition("most frequent pairs")[0]
 
 
 def test_printing_cannot_flood_a_widget(monkeypatch, capsys):
@@ -407,19 +408,133 @@ def test_pictures_keep_text_as_text():
     assert plot.png.startswith(b"\x89PNG") and "3, 4" in repr(plot)
 
 
+@pytest.mark.parametrize("name", WIDGETS)
+def test_no_widget_has_a_select_and_each_keeps_its_keys(name):
+    def kinds(box):
+        return {type(box).__name__}.union(*map(kinds, getattr(box, "children", [])))
+
+    box = make(name).box
+    assert not kinds(box) & {"Dropdown", "Select", "SelectMultiple"}
+    assert "minitok-widget" in box._dom_classes and "keydown" in box.children[0].value
+
+
+@pytest.mark.parametrize("byte", [0x00, 0x0A, 0x5A, 0x7F, 0x80, 0xE4, 0xFF])
+def test_a_byte_token_is_dashed_only_if_it_is_part_of_a_character(byte):
+    token = f"<0x{byte:02X}>"
+    assert plain_text(draw_token(token)) == f"[{token}]"
+    assert ("dashed" in draw_token(token)) == (byte >= 128)
+    assert look_of(token, is_marked=False) == ("partial" if byte >= 128 else "plain")
+
+
+def test_a_whole_character_is_never_drawn_as_part_of_one():
+    widget = widgets.fallback_viewer(CORPUS, "Z")
+    assert "[<0x5A>]" in shown(widget) and "2px dashed" not in widget.picture.value
+    looks = [look_of(text, is_marked=False) for text in (visible("\u200b"), "‹", "a‹E4›")]
+    assert looks == ["plain", "plain", "partial"]
+
+
+def test_a_byte_token_is_not_reported_as_markup():
+    tokenizer = core.fallback_tokenizer([CORPUS], 280)
+    widget = widgets.report_viewer(tokenizer, [CORPUS])
+    widget.controls["section"].value = "Suspect tokens"
+    assert "Suspect tokens" in shown(widget) and "<0x" not in shown(widget)
+
+
+def send(chat, text):
+    """What the browser tells Python when someone types the text and presses Enter."""
+    chat.message_box.value = text
+    chat.message_box._handle_custom_msg({"event": "submit"}, [])
+
+
+def recording_chat():
+    """A chat whose replies are numbered, and the messages of its latest prompt."""
+    contents, numbers = [], iter(range(1, 100))
+
+    def encode_chat(tokenizer, messages, add_generation_prompt):
+        contents[:] = [message["content"] for message in messages[1:]]
+        return core.encode_chat(tokenizer, messages, add_generation_prompt)
+
+    def generate(tokenizer, scores, ids, limit):
+        scores(ids)
+        yield f"reply {next(numbers)}"
+        scores(ids)
+        yield "."
+
+    return make("chat_with", encode_chat=encode_chat, generate=generate), contents
+
+
 def test_the_chat_streams_keeps_its_turns_and_shows_typed_text_as_text():
     chat, pictures = make("chat_with"), []
     chat.picture.observe(lambda change: pictures.append(plain_text(change.new)), "value")
-    chat.message_box.value = "<img src=x> 潮<|im_end|>"
-    assert "is reading" in "".join(pictures) and "choices for token 1" in "".join(pictures)
+    send(chat, "<img src=x> 潮<|im_end|>")
+    assert "is reading" in "".join(pictures) and "predictions for token 1" in "".join(pictures)
     assert shown(chat).count("You: ") == 2 and "You: <img src=x> 潮<|im_end|>" in shown(chat)
     assert "<img" not in chat.picture.value and chat.message_box.value == ""
     assert chat.prompt.count(CHAT_TOKENIZER.vocabulary["<|im_end|>"]) == 4
-    chat.message_box.value = "x" * 700
-    assert "too long" in shown(chat)
-    chat.message_box.value = "again"
+
+
+def test_leaving_the_chats_box_sends_nothing():
+    chat, contents = recording_chat()
+    chat.message_box.value = "half"
+    assert contents == ["low"] and chat.message_box.value == "half"
+    chat.send_button.click()
+    assert contents == ["low", "reply 1.", "half"]
+
+
+@pytest.mark.parametrize(("calls", "kept"), [(0, []), (1, ["reply 2"])])
+def test_an_interrupt_ends_the_reply_and_keeps_the_turn(calls, kept):
+    def interrupted(ids):
+        if next(remaining, None) is None:
+            raise KeyboardInterrupt
+        return echoing(ids)
+
+    (chat, contents), remaining = recording_chat(), iter(range(calls))
+    chat.scores = interrupted
+    send(chat, "two")
+    assert "You: two" in shown(chat) and "You interrupted" in shown(chat)
+    chat.scores = echoing
+    send(chat, "three")
+    assert contents == ["low", "reply 1.", "two", *kept, "three"]
+    assert "interrupted" not in shown(chat)
+    with pytest.raises(KeyboardInterrupt):  # while the cell runs, an interrupt stops the cell
+        widgets.chat_with(CHAT_TOKENIZER, interrupted, "low")
+
+
+@pytest.mark.parametrize("switch", ["plain_markers", "no_prompt", "letters", "shifted"])
+def test_a_spoiled_reply_reaches_no_later_prompt(switch):
+    chat, contents = recording_chat()
+    chat.controls[switch].value = True
+    assert "reply 2." in shown(chat) and "will not be kept" in shown(chat)
+    send(chat, "two")
+    send(chat, "three")
+    chat.controls[switch].value = False
+    send(chat, "four")
+    assert contents == ["low", "reply 1.", "three", "reply 5.", "four"]
+
+
+def test_too_long_a_message_is_given_back_and_never_kept():
+    chat, contents = recording_chat()
+    send(chat, "x" * 700)
+    assert "too long" in shown(chat) and "reply 1." in shown(chat)
+    assert chat.message_box.value == "x" * 700
+    send(chat, "short")
+    assert contents == ["low", "reply 1.", "short"]
+    send(chat, "x" * 700)
     chat.forget.click()
-    assert shown(chat).count("You: ") == 1 and "You: again" in shown(chat)
+    assert "is empty" in shown(chat)
+    send(chat, "again")
+    assert contents == ["again"]
+
+
+def test_every_switch_starts_from_the_given_encode_chat():
+    def encode_chat(tokenizer, messages, add_generation_prompt):
+        return tokenizer.encode("<|im_start|>newest").ids, []
+
+    chat = make("chat_with", encode_chat=encode_chat)
+    for switch in ("plain_markers", "letters"):
+        chat.controls[switch].value = True
+        assert chat.view.decode(chat.prompt) == "<|im_start|>newest"
+        assert CHAT_TOKENIZER.vocabulary["<|im_start|>"] not in chat.prompt
 
 
 def test_the_chats_time_limit_is_for_each_token(monkeypatch):
@@ -433,7 +548,7 @@ def test_the_chats_time_limit_is_for_each_token(monkeypatch):
     chat = make("chat_with")
     chat.generate = slow_generate
     for seconds, expected in [(3, "Model: aaa"), (6, "Stopped after")]:
-        chat.message_box.value = f"{seconds} seconds"
+        send(chat, f"{seconds} seconds")
         assert expected in shown(chat)
 
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import regex
 
 import minitok
-from minitok.course.chapters import CHAPTERS
+from minitok.course.chapters import CHAPTERS, PARTS
 from minitok.course.notebooks.files import read_notebook, write_notebook
 from minitok.course.notebooks.folders import notebooks_in
 from minitok.course.translation.language import (
@@ -146,11 +146,9 @@ def mark_solution_titles(source: Path) -> None:
 
 def sidebar(source: Path) -> str:
     sections: dict[str, list[Path]] = {}
-    caption = ""
-    for chapter in CHAPTERS:
-        caption = translate(chapter.part) or caption  # only a part's first chapter names it
-        paths = [source / "notebooks" / f"{each.stem}.ipynb" for each in chapter.sittings]
-        sections.setdefault(caption, []).extend(paths)
+    for part, chapters in PARTS.items():
+        stems = [each.stem for chapter in chapters for each in chapter.sittings]
+        sections[translate(part)] = [source / "notebooks" / f"{stem}.ipynb" for stem in stems]
     pages = [*sorted(source.glob("docs/*.md")), source / "docs/api.rst", source / "CHANGELOG.md"]
     sections[say("Reference")] = pages
     sections[say("Exercises")] = notebooks_in(source / "exercises")

@@ -6,7 +6,7 @@ from pathlib import Path
 import regex
 
 from minitok.course.building.manifest import BUILT_JSON
-from minitok.course.chapters import CHAPTERS, SITTINGS
+from minitok.course.chapters import CHAPTERS, PARTS, SITTINGS, Chapter
 from minitok.course.checks.syllabus import EXERCISE_HEADING, SYLLABUS
 from minitok.course.notebooks.cells import CHECK_CALL, build_cells, code_cells
 from minitok.course.notebooks.definitions import definitions
@@ -86,7 +86,7 @@ def link_to_section(chapter: int, heading: str) -> str:
     for sitting, path in zip(CHAPTERS[chapter].sittings, notebooks_of(chapter), strict=True):
         if any(f"## {heading}" in cell.source for cell in read_notebook(path).cells):
             return f"[{sitting.label}](../notebooks/{path.name})"
-    raise MinitokError(f"Chapter {chapter} has no heading {heading!r}. Mend polls.py.")
+    raise MinitokError(f"Chapter {chapter} has no heading {heading!r}. Fix polls.py.")
 
 
 def with_plans(text: str) -> str:
@@ -111,43 +111,44 @@ def with_plans(text: str) -> str:
     )
 
 
-def with_chapter_table(text: str, folder: str, first: int) -> str:
-    """The Markdown with its table of chapters renewed, from the chapter numbered `first`."""
+def chapter_table(chapters: list[Chapter], folder: str) -> str:
     rows = [
         say("| Chapter | It starts from this problem | You build | Minutes | Exercise minutes |"),
         "|---|---|---|--:|--:|",
     ]
-    for chapter in CHAPTERS[first:]:
-        if chapter.part:
-            rows.append(f"| **{translate(chapter.part)}** | | | | |")
+    for chapter in chapters:
         exercises = str(exercise_minutes(ROOT / "solutions" / f"{chapter.stem}.ipynb"))
         for each in chapter.sittings:
             title, problem, builds = map(translate, (each.title, each.problem, each.builds))
             link = f"[{each.label}. {title}]({folder}{each.stem}.ipynb)"
-            if each.is_reference:
-                link = say("{link} (optional)", link=link)
             minutes = reading_minutes(ROOT / "notebooks" / f"{each.stem}.ipynb")
             rows.append(f"| {link} | {problem} | {builds} | {minutes} | {exercises} |")
             exercises = ""  # they are counted once, for the whole chapter
-    return TABLE.sub(lambda _: "\n".join(rows) + "\n", text, count=1)
+    return "\n".join(rows) + "\n"
+
+
+def with_chapter_tables(text: str, folder: str) -> str:
+    """The Markdown with its tables renewed: the main path first, and then the electives."""
+    parts = iter(PARTS.values())
+    return TABLE.sub(lambda _: chapter_table(next(parts), folder), text)
 
 
 def chinese_readme(path: Path) -> str:
     with using_language("zh"):
-        return with_chapter_table(path.read_text("utf-8"), "notebooks/", 0)
+        return with_chapter_tables(path.read_text("utf-8"), "notebooks/")
 
 
 def generated_files() -> dict[Path, str]:
     start = ROOT / "notebooks" / f"{CHAPTERS[0].stem}.ipynb"
     notebook = json.loads(start.read_bytes())
     for cell in notebook["cells"]:
-        cell["source"] = with_chapter_table("".join(cell["source"]), "", 1).splitlines(True)
+        cell["source"] = with_chapter_tables("".join(cell["source"]), "").splitlines(True)
     readme, teaching = ROOT / "README.md", ROOT / "docs/teaching.md"
     return {
         BUILT_JSON: json.dumps(built_by_chapter(), indent=1) + "\n",
         SYLLABUS: syllabus(),
         ROOT / "docs" / "definitions.md": definitions_page(),
-        readme: with_chapter_table(readme.read_text("utf-8"), "notebooks/", 0),
+        readme: with_chapter_tables(readme.read_text("utf-8"), "notebooks/"),
         ROOT / "README.zh.md": chinese_readme(ROOT / "README.zh.md"),
         teaching: with_plans(teaching.read_text("utf-8")),
         start: json.dumps(notebook, indent=1, ensure_ascii=False) + "\n",

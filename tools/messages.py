@@ -8,7 +8,7 @@ from pathlib import Path
 
 import regex
 
-from minitok.course.chapters import CHAPTERS, first_stem
+from minitok.course.chapters import CHAPTERS, PARTS, first_stem
 from minitok.course.notebooks.files import read_notebook
 from minitok.course.notebooks.folders import notebooks_in
 from minitok.course.teaching.plans import PLANS
@@ -60,9 +60,10 @@ def catalogue_for(path: Path) -> str:
 
 def messages_in_tables() -> Messages:
     """Texts that are data, and are translated only when they are shown."""
+    for part in PARTS:
+        yield part, "chapters.py"
     for chapter in CHAPTERS:
-        for text in (chapter.can, chapter.part):
-            yield text, "chapters.py"
+        yield chapter.can, "chapters.py"
         for sitting in chapter.sittings:
             for text in (sitting.title, sitting.problem, sitting.builds):
                 yield text, "chapters.py"

@@ -1,6 +1,7 @@
 """Given with chapter 8: the options that real files give to their added tokens."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import regex
@@ -33,3 +34,9 @@ def split_with_options(split: Split, text: str, entries: Entries) -> Parts:
         else:
             parts += split_and_strip(split, part, second)
     return parts
+
+
+def with_earlier_entries(new: Any, old: Any) -> Any:
+    """One `added_tokens` stage with the entries of both, and one entry for each id."""
+    by_id = {entry["id"]: entry for entry in [*getattr(old, "entries", []), *new.entries]}
+    return replace(old if hasattr(old, "entries") else new, entries=list(by_id.values()))

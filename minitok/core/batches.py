@@ -9,11 +9,12 @@ from .tokenizer import Tokenizer
 def pad_batch(
     batch: list[list[int]], pad_id: int, direction: str = "right"
 ) -> tuple[list[list[int]], list[list[int]]]:
-    """Fill every row up to the longest. Return the rows, and a mask that is 0 for the filling."""
+    """Pad every row to the length of the longest. Return the rows, and their attention masks."""
     if direction not in ("left", "right"):
         raise ValueError(f'The direction is "left" or "right", not {direction!r}.')
-    width = max(map(len, batch), default=0)
-    rows, masks = [], []
+    width = max([len(ids) for ids in batch], default=0)
+    rows = []
+    masks = []
     for ids in batch:
         left = width - len(ids) if direction == "left" else 0
         right = width - len(ids) - left
@@ -35,22 +36,40 @@ def windows(length: int, size: int, stride: int = 0) -> list[Span]:
     return spans
 
 
-def encode_batch(
-    tokenizer: Tokenizer, texts: Iterable[str], pad_id: int, size: int, stride: int = 0
-) -> tuple[list[list[int]], list[list[int]]]:
-    """Rows of at most `size` ids, template included, and masks. A long text takes several."""
+def encode_windows(
+    tokenizer: Tokenizer, texts: Iterable[str], size: int, stride: int = 0
+) -> tuple[list[list[int]], list[int]]:
+    """Rows of at most `size` ids, template included, and for each row the index of its text."""
     if isinstance(texts, str):
         raise ValueError("A batch is a list of texts. Write [text].")
     room = size - len(tokenizer.post_processor([]))  # what the template leaves for the text
+    if room < 1:
+        raise ValueError(f"The template leaves no room in {size} ids. Give a larger size.")
     rows = []
-    for text in texts:
+    text_indexes = []
+    for index, text in enumerate(texts):
         ids = tokenizer.vocabulary.to_ids(tokenizer.tokenize(text), tokenizer.unk_token)
         for start, end in windows(len(ids), room, stride):
             rows.append(tokenizer.post_processor(ids[start:end]))
+            text_indexes.append(index)
+    return rows, text_indexes
+
+
+def encode_batch(
+    tokenizer: Tokenizer, texts: Iterable[str], pad_id: int, size: int, stride: int = 0
+) -> tuple[list[list[int]], list[list[int]]]:
+    """The padded rows of all the texts' windows, and their attention masks."""
+    rows, _ = encode_windows(tokenizer, texts, size, stride)
     return pad_batch(rows, pad_id)
 
 
 def pack(documents: Iterable[list[int]], end_id: int, size: int) -> list[list[int]]:
-    """Put the documents end to end, and cut that into full rows. What is left over is dropped."""
-    stream = [token_id for ids in documents for token_id in [*ids, end_id]]
-    return [stream[end - size : end] for end in range(size, len(stream) + 1, size)]
+    """Join the documents, and split the result into full rows. What is left over is dropped."""
+    stream = []
+    for ids in documents:
+        stream += ids
+        stream.append(end_id)
+    rows = []
+    for number in range(len(stream) // size):
+        rows.append(stream[number * size : (number + 1) * size])
+    return rows

@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import regex
 
@@ -51,13 +50,18 @@ def starting_vocabulary(
     counts: Mapping[str, int], special_tokens: Iterable[str] = (), alphabet: Iterable[str] = ()
 ) -> dict[str, int]:
     """Number the special tokens, then the characters of the words and of `alphabet`, sorted."""
-    characters = {character for word in counts for character in word} | set(alphabet)
-    tokens = dict.fromkeys([*special_tokens, *sorted(characters)])  # drops repeats, keeps order
-    return {token: token_id for token_id, token in enumerate(tokens)}
+    characters = set(alphabet)
+    for word in counts:
+        characters.update(word)
+    vocabulary: dict[str, int] = {}
+    for token in list(special_tokens) + sorted(characters):
+        if token not in vocabulary:
+            vocabulary[token] = len(vocabulary)
+    return vocabulary
 
 
 def best_pair(pair_counts: Mapping[Pair, float], vocabulary: Mapping[str, int]) -> Pair:
-    """The commonest pair. A tie goes to the smallest left id, then the smallest right id."""
+    """The most common pair. A tie goes to the smallest left id, then the smallest right id."""
     highest = max(pair_counts.values())
     tied = [pair for pair, count in pair_counts.items() if count == highest]
     return min(tied, key=lambda pair: (vocabulary[pair[0]], vocabulary[pair[1]]))
@@ -67,20 +71,24 @@ def train_bpe(
     counts: Mapping[str, int], start: Mapping[str, int], vocab_size: int, min_frequency: int = 0
 ) -> tuple[dict[str, int], list[Pair]]:
     """Grow the starting vocabulary one merge at a time. Return it, and the merges in order."""
-    words, vocabulary, merges = spell(counts), dict(start), []
+    words = spell(counts)
+    vocabulary = dict(start)
+    merges = []
     while len(vocabulary) < vocab_size:
         pair_counts = count_pairs(words)
         if not pair_counts or max(pair_counts.values()) < min_frequency:
             break
         pair = best_pair(pair_counts, vocabulary)
         words = merge_words(words, pair)
-        vocabulary.setdefault("".join(pair), len(vocabulary))
+        token = pair[0] + pair[1]
+        if token not in vocabulary:
+            vocabulary[token] = len(vocabulary)
         merges.append(pair)
     return vocabulary, merges
 
 
 def rank_merges(merges: Iterable[Pair]) -> dict[Pair, int]:
-    """Each merge's place in the list: 0 for the first that was learned."""
+    """Each merge's position in the list: 0 for the first that was learned."""
     return {pair: rank for rank, pair in enumerate(merges)}
 
 
@@ -95,29 +103,27 @@ def apply_merges(word: Word, ranks: Mapping[Pair, int]) -> Word:
         if lowest == NEVER:
             return word
         at = found.index(lowest)
-        word = (*word[:at], word[at] + word[at + 1], *word[at + 2 :])
+        merged = (word[at] + word[at + 1],)
+        word = word[:at] + merged + word[at + 2 :]
 
 
 def split_before_spaces(text: str) -> list[str]:
-    """Cut in front of every space, so that a word carries its space and nothing is lost."""
+    """Split in front of every space, so that a word keeps its space and nothing is lost."""
     return regex.findall(r" [^ ]*|[^ ]+", text)
 
 
-@dataclass
 class BPE:
-    """A model: called with a word, it spells it out and applies the merges."""
+    """A vocabulary and its merges. Call it with a word to get that word's tokens."""
 
-    vocab: dict[str, int] = field(repr=False)
-    merges: list[Pair] = field(repr=False)
-    unk_token: str | None = None
-    drop_unknown: bool = field(default=False, repr=False)
-
-    @cached_property
-    def ranks(self) -> dict[Pair, int]:
-        return rank_merges(self.merges)
+    def __init__(self, vocab: dict[str, int], merges: list[Pair], unk_token: str | None = None):
+        self.vocab = vocab
+        self.merges = merges
+        self.ranks = rank_merges(merges)
+        self.unk_token = unk_token
+        self.drop_unknown = False
 
     def spell(self, character: str) -> list[str]:
-        """The character if it is known, or else the unknown token, or else an error."""
+        """The tokens for one character, before any merge."""
         if character in self.vocab:
             return [character]
         if self.unk_token:
@@ -128,17 +134,18 @@ class BPE:
 
     def start(self, word: str) -> Word:
         """The tokens that merging starts from."""
-        return tuple([token for character in word for token in self.spell(character)])
+        tokens = []
+        for character in word:
+            tokens += self.spell(character)
+        return tuple(tokens)
 
     def __call__(self, word: str) -> Word:
         return apply_merges(self.start(word), self.ranks)
 
 
-# `train_bpe`, or a quicker function that gives the same
-Learn = Callable[[Mapping[str, int], Mapping[str, int], int], tuple[dict[str, int], list[Pair]]]
-
-
-def bpe_tokenizer(texts: Iterable[str], vocab_size: int, learn: Learn = train_bpe) -> Tokenizer:
+def bpe_tokenizer(
+    texts: Iterable[str], vocab_size: int, learn: Callable[..., Any] = train_bpe
+) -> Tokenizer:
     """Train a tokenizer that merges characters."""
     counts = count_words(texts, split_before_spaces)
     vocab, merges = learn(counts, starting_vocabulary(counts, ["[UNK]"]), vocab_size)

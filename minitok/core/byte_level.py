@@ -1,22 +1,28 @@
 """Byte-level BPE: text as UTF-8 bytes, with a printable stand-in for each byte."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import regex
 
-from .bpe import BPE, Learn, starting_vocabulary, train_bpe
+from .bpe import BPE, starting_vocabulary, train_bpe
 from .tokenizer import Tokenizer
-from .verbatim import Verbatim
+from .verbatim import is_plain_text
 from .vocabulary import Vocabulary
 from .words import count_words
 
 
 def make_stand_ins() -> dict[int, str]:
     """A visible character for each byte: its own if it has one, or else a spare from 256 up."""
-    visible = [*range(33, 127), *range(161, 173), *range(174, 256)]
-    invisible = [byte for byte in range(256) if byte not in visible]
-    spares = {byte: chr(256 + index) for index, byte in enumerate(invisible)}
-    return {byte: spares.get(byte, chr(byte)) for byte in range(256)}
+    stand_ins = {}
+    spare = 256
+    for byte in range(256):
+        if chr(byte).isprintable() and chr(byte) != " ":
+            stand_ins[byte] = chr(byte)
+        else:
+            stand_ins[byte] = chr(spare)
+            spare += 1
+    return stand_ins
 
 
 STAND_IN = make_stand_ins()
@@ -44,7 +50,7 @@ GPT2_WORD = regex.compile(
 
 
 def byte_level_words(text: str) -> list[str]:
-    """Cut the text as GPT-2 does, then write each word in stand-ins."""
+    """Split the text as GPT-2 does, then write each word in stand-ins."""
     return [to_stand_ins(word) for word in GPT2_WORD.findall(text)]
 
 
@@ -54,20 +60,18 @@ def decode_byte_level(tokens: Iterable[str]) -> str:
 
 
 def join_byte_level(tokens: list[str]) -> str:
-    """As `decode_byte_level`, but a token that is not written in stand-ins is taken as text."""
-    spelled = []
-    for token in tokens:
-        is_text = isinstance(token, Verbatim) or not set(token) <= BYTE_OF.keys()
-        spelled.append(to_stand_ins(token) if is_text else token)
+    """The decoder. Special tokens are plain text, so it writes them in stand-ins first."""
+    spelled = [to_stand_ins(token) if is_plain_text(token, BYTE_OF) else token for token in tokens]
     return decode_byte_level(spelled)
 
 
 def byte_level_tokenizer(
-    texts: Iterable[str], vocab_size: int, learn: Learn = train_bpe
+    texts: Iterable[str], vocab_size: int, learn: Callable[..., Any] = train_bpe
 ) -> Tokenizer:
     """Train a tokenizer that merges bytes, and so can spell any text."""
     counts = count_words(texts, byte_level_words)
-    vocab, merges = learn(counts, starting_vocabulary(counts, alphabet=BYTE_OF), vocab_size)
+    start = starting_vocabulary(counts, alphabet=STAND_IN.values())
+    vocab, merges = learn(counts, start, vocab_size)
     model = BPE(vocab, merges)
     return Tokenizer(
         Vocabulary(vocab), pre_tokenizer=byte_level_words, model=model, decoder=join_byte_level

@@ -6,8 +6,6 @@ from typing import TypeVar
 
 from .bpe import BPE, Pair, Word
 from .byte_level import GPT2_WORD, to_stand_ins
-from .files import Format, add_formats
-from .formats import BYTE_LEVEL, bpe_format
 
 Result = TypeVar("Result")
 
@@ -44,9 +42,3 @@ SPELLINGS = WordCache(to_stand_ins)
 def cached_words(text: str) -> list[str]:
     """As `byte_level_words`, but a word that comes again is not spelled again."""
     return [SPELLINGS[word] for word in GPT2_WORD.findall(text)]
-
-
-CACHED_FORMATS = add_formats(
-    bpe_format(CachedBPE, byte_fallback=False),
-    Format("pre_tokenizer", cached_words, entry=BYTE_LEVEL, free=("trim_offsets",)),
-)

@@ -1,4 +1,4 @@
-"""Given with chapter 19: what `(?i)` means in Oniguruma, written as patterns without the flag.
+"""Given with chapter 7: what `(?i)` means in Oniguruma, written as patterns without the flag.
 
 The flag of `regex` differs: it lets `i` match the Turkish `İ`, and finds `ß` in other places.
 """

@@ -1,13 +1,10 @@
 """A conversation as one text, and which of its tokens a model should learn from."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
-from functools import partial
-from typing import Any
 
+from .chat_parts import chat_markers, special_ids, text_ids
 from .messages import plain_messages
 from .spans import Span
-from .templates import AddedTokens
 from .tokenizer import Tokenizer
 
 Message = Mapping[str, str]  # a "role" and its "content"
@@ -15,16 +12,20 @@ Message = Mapping[str, str]  # a "role" and its "content"
 
 def render_chatml(messages: Iterable[Message], add_generation_prompt: bool = False) -> str:
     """Write each message between a start token, with its role, and an end token."""
-    messages = plain_messages(messages)
-    turns = [f"<|im_start|>{each['role']}\n{each['content']}<|im_end|>\n" for each in messages]
-    return "".join(turns) + ("<|im_start|>assistant\n" if add_generation_prompt else "")
+    text = ""
+    for message in plain_messages(messages):
+        text += f"<|im_start|>{message['role']}\n{message['content']}<|im_end|>\n"
+    if add_generation_prompt:
+        text += "<|im_start|>assistant\n"
+    return text
 
 
 def assistant_spans(
     messages: Sequence[Message], render: Callable[[Sequence[Message], bool], str]
 ) -> list[Span]:
-    """Where the assistant's replies are: each runs from its prompt's end to its own."""
-    text, spans = render(messages, False), []
+    """The span of each reply in the rendered text, from the end of its generation prompt."""
+    text = render(messages, False)
+    spans = []
     for at, message in enumerate(messages):
         if message["role"] == "assistant":
             prompt = render(messages[:at], True)
@@ -37,39 +38,11 @@ def assistant_spans(
 
 def loss_mask(offsets: Iterable[Span], spans: Sequence[Span]) -> list[int]:
     """1 for each token that shares a character with one of the spans, and 0 for the rest."""
-    return [
-        int(any(start < right and left < end for left, right in spans)) for start, end in offsets
-    ]
-
-
-def added_entries(tokenizer: Tokenizer) -> list[dict[str, Any]]:
-    """What chapter 8's `AddedTokens` holds, or nothing if the tokenizer has no such stage."""
-    return getattr(tokenizer.added_tokens, "entries", [])
-
-
-def special_ids(tokenizer: Tokenizer) -> set[int]:
-    """The ids of the added tokens that are signals to the model, and not text."""
-    return {entry["id"] for entry in added_entries(tokenizer) if entry.get("special", True)}
-
-
-def text_ids(tokenizer: Tokenizer, text: str, reserved: set[int]) -> list[int]:
-    """The ids of a text in which the reserved tokens are not looked for. No template is applied."""
-    others = [entry for entry in added_entries(tokenizer) if entry["id"] not in reserved]
-    encoding = replace(tokenizer, added_tokens=AddedTokens(others), post_processor=list).encode(
-        text
-    )
-    for token_id, token in zip(encoding.ids, encoding.tokens, strict=True):
-        if token_id in reserved and token != tokenizer.unk_token:
-            raise ValueError(f"This model makes {token} of plain text. Take it out of the text.")
-    return encoding.ids
-
-
-def chat_markers(tokenizer: Tokenizer) -> tuple[int, int]:
-    """The ids of ChatML's start and end tokens."""
-    vocabulary = tokenizer.vocabulary
-    if "<|im_start|>" not in vocabulary or "<|im_end|>" not in vocabulary:
-        raise ValueError("ChatML needs <|im_start|> and <|im_end|>. Use with_special_tokens.")
-    return vocabulary["<|im_start|>"], vocabulary["<|im_end|>"]
+    mask = []
+    for start, end in offsets:
+        overlaps = [start < right and left < end for left, right in spans]
+        mask.append(1 if any(overlaps) else 0)
+    return mask
 
 
 def encode_chat(
@@ -77,17 +50,29 @@ def encode_chat(
 ) -> tuple[list[int], list[int]]:
     """A conversation's ids in ChatML, and its loss mask. No message can hold a special id."""
     start, end = chat_markers(tokenizer)
-    encode = partial(text_ids, tokenizer, reserved=special_ids(tokenizer) | {start, end})
-    prompt = [start, *encode("assistant\n")]
-    parts = []  # lists of ids, each with 1 if the model is to learn it
+    reserved = special_ids(tokenizer) | {start, end}
+    prompt = [start, *text_ids(tokenizer, "assistant\n", reserved)]
+    parts = []  # each is a list of ids, with 1 if the model should learn them
     for message in plain_messages(messages):
         if message["role"] == "assistant":
+            reply = text_ids(tokenizer, message["content"], reserved)
             parts.append((prompt, 0))
-            parts.append(([*encode(message["content"]), end], 1))
+            parts.append(([*reply, end], 1))
         else:
-            parts.append(([start, *encode(message["role"] + "\n" + message["content"]), end], 0))
-        parts.append((encode("\n"), 0))
+            turn = text_ids(tokenizer, message["role"] + "\n" + message["content"], reserved)
+            parts.append(([start, *turn, end], 0))
+        parts.append((text_ids(tokenizer, "\n", reserved), 0))
     if add_generation_prompt:
         parts.append((prompt, 0))
-    ids = [token_id for part, _ in parts for token_id in part]
-    return ids, [is_learned for part, is_learned in parts for _ in part]
+
+    ids = []
+    mask = []
+    for part, is_learned in parts:
+        ids += part
+        mask += [is_learned] * len(part)
+    return ids, mask
+
+
+def make_labels(ids: Sequence[int], mask: Sequence[int]) -> list[int]:
+    """The ids, with -100 at each position that training should ignore."""
+    return [token_id if learned else -100 for token_id, learned in zip(ids, mask, strict=True)]

@@ -1,8 +1,7 @@
-"""What normalizers do to text."""
+"""Normalizers, which make texts equal that should get the same tokens."""
 
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import regex
 
@@ -23,20 +22,20 @@ def nfkc(text: str) -> str:
 
 
 def lowercase(text: str) -> str:
-    """Lower each character by itself, so that the result never depends on its neighbours."""
+    """Lowercase each character separately."""
     return "".join([character.lower() for character in text])
 
 
 def strip_marks(text: str) -> str:
-    """Remove every combining mark. An accent that is part of its letter is not one."""
+    """Remove every combining mark."""
     return regex.sub(r"\p{M}", "", text)
 
 
-@dataclass
 class Normalizers:
     """Several normalizers as one."""
 
-    steps: list[Callable[[str], str]]
+    def __init__(self, steps: list[Callable[[str], str]]) -> None:
+        self.steps = steps
 
     def __call__(self, text: str) -> str:
         for step in self.steps:

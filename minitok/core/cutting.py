@@ -1,7 +1,6 @@
 """What pre-tokenizers do to text: find the delimiters, then decide who keeps them."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 
 import regex
 
@@ -12,7 +11,8 @@ Stretch = tuple[int, int, bool]  # a start, an end, and whether this stretch is 
 
 def label_stretches(matches: Iterable[Span], length: int) -> list[Stretch]:
     """Cover a text of this length with the matches and the gaps between them."""
-    stretches, position = [], 0
+    stretches = []
+    position = 0
     for start, end in matches:
         if position < start:
             stretches.append((position, start, False))
@@ -47,7 +47,7 @@ def join_stretches(stretches: Iterable[Stretch], behavior: str) -> list[Span]:
 
 
 def split(text: str, pattern: str, behavior: str) -> list[str]:
-    """Cut the text at the delimiters that the pattern finds."""
+    """Split the text at the delimiters that the pattern finds."""
     matches = [match.span() for match in regex.finditer(pattern, text)]
     spans = join_stretches(label_stretches(matches, len(text)), behavior)
     return [text[start:end] for start, end in spans]
@@ -58,19 +58,22 @@ def split_digits(text: str) -> list[str]:
     return regex.findall(r"\p{N}|\P{N}+", text)
 
 
-def cut_in_turn(text: str, cutters: Iterable[Callable[[str], list[str]]]) -> list[str]:
-    """Let each cutter cut the words that the one before it left."""
+def cut_in_turn(text: str, steps: Iterable[Callable[[str], list[str]]]) -> list[str]:
+    """Let each pre-tokenizer split the words that the one before it gave."""
     words = [text]
-    for cut in cutters:
-        words = [part for word in words for part in cut(word)]
+    for step in steps:
+        parts = []
+        for word in words:
+            parts += step(word)
+        words = parts
     return words
 
 
-@dataclass
 class PreTokenizers:
     """Several pre-tokenizers as one."""
 
-    steps: list[Callable[[str], list[str]]]
+    def __init__(self, steps: list[Callable[[str], list[str]]]) -> None:
+        self.steps = steps
 
     def __call__(self, text: str) -> list[str]:
         return cut_in_turn(text, self.steps)

@@ -1,32 +1,9 @@
-"""From tokens back to text: in a chain of small steps, and one id at a time."""
+"""Streaming: from ids back to text, one id at a time."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from .tokenizer import Tokenizer
-
-DecodeStep = Callable[[list[str]], list[str]]  # tokens in, tokens out
-
-
-def run_decoders(tokens: list[str], steps: Iterable[DecodeStep]) -> list[str]:
-    """Pass the tokens through each step in turn."""
-    for step in steps:
-        tokens = step(tokens)
-    return tokens
-
-
-def fuse(tokens: list[str]) -> list[str]:
-    """Make one token of them all, so that the next step sees the whole text."""
-    return ["".join(tokens)]
-
-
-def strip_token(token: str, content: str, left: int, right: int) -> str:
-    """Take up to `left` copies of a character off the front, and up to `right` off the back."""
-    for _ in range(min(left, len(token))):
-        token = token.removeprefix(content)
-    for _ in range(min(right, len(token))):
-        token = token.removesuffix(content)
-    return token
 
 
 class Stream(NamedTuple):
@@ -36,7 +13,8 @@ class Stream(NamedTuple):
 
 def held_text(stream: Stream, decode: Callable[[list[int]], str]) -> str:
     """What the held ids add to the text, when they are decoded after the shown ones."""
-    return decode([*stream.shown, *stream.held]).removeprefix(decode([*stream.shown]))
+    context = decode(list(stream.shown))
+    return decode(list(stream.shown + stream.held)).removeprefix(context)
 
 
 def stream_step(

@@ -5,7 +5,7 @@ from typing import Any
 
 from .byte_fallback import BYTE_TOKEN
 from .byte_level import GPT2_WORD, to_bytes
-from .chat import added_entries, special_ids
+from .chat_parts import added_entries, special_ids
 from .rules import Rule
 from .tokenizer import Tokenizer
 

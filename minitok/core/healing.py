@@ -10,7 +10,7 @@ from functools import cache, partial
 from itertools import takewhile
 from typing import NamedTuple
 
-from .chat import special_ids
+from .chat_parts import special_ids
 from .generating import Scores, back_up, bytes_of, token_bytes
 from .rules import Rule, whole_characters
 from .tokenizer import Tokenizer

@@ -1,4 +1,4 @@
-"""Given with chapter 19: the patterns of tokenizer.json, which are in Oniguruma's dialect.
+"""Given with chapter 7: the patterns of tokenizer.json, which are in Oniguruma's dialect.
 
 `regex` reads some of them differently. Each construct is copied if both read it alike, translated
 if they do not, or refused by name.

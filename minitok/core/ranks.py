@@ -56,3 +56,9 @@ def score_tokenizer(ids: dict[str, int], scores: Mapping[str, float]) -> Tokeniz
         model=model,
         decoder=join_fallback,
     )
+
+
+def safe_cuts(text: str, neighbours: set[str]) -> list[str]:
+    """Cut between any two characters that are not neighbours in some token."""
+    cuts = [at for at in range(1, len(text)) if text[at - 1 : at + 1] not in neighbours]
+    return [text[start:end] for start, end in pairwise([0, *cuts, len(text)]) if start < end]

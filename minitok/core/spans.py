@@ -1,6 +1,6 @@
 """Text that remembers where each of its characters came from."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 Span = tuple[int, int]  # the start and end of a slice, as in text[start:end]
@@ -24,16 +24,22 @@ def trace(text: str) -> Traced:
 
 def source(traced: Traced, start: int, end: int) -> Span:
     """The smallest span of the raw text that covers all that traced[start:end] came from."""
-    starts, ends = zip(*traced.spans[start:end], strict=True)
-    return min(starts), max(ends)
+    spans = traced.spans[start:end]
+    return min(left for left, _ in spans), max(right for _, right in spans)
 
 
 Edit = tuple[str, Span]  # a bit of new text, and the span of the old text that it stands for
 
 
+def character_edits(text: str, change: Callable[[str], str]) -> list[Edit]:
+    """The edits of a change that treats each character by itself."""
+    return [(change(character), (at, at + 1)) for at, character in enumerate(text)]
+
+
 def rewrite(traced: Traced, edits: Iterable[Edit]) -> Traced:
     """Join the edits into a new text whose characters still point into the raw text."""
-    texts, spans = [], []
+    texts = []
+    spans = []
     for text, (start, end) in edits:
         texts.append(text)
         spans += [source(traced, start, end)] * len(text)

@@ -12,7 +12,7 @@ from minitok.course.checks import check
 from minitok.course.checks.for_marks import assert_passes
 from minitok.course.commands.download_links import download, download_notebooks, download_package
 from minitok.course.commands.in_browser import reset_notebook, update_notebooks
-from minitok.course.guard.absent_libraries import allow_absent_libraries
+from minitok.course.guard.absences import allow_absences
 
 __all__ = [
     "assert_passes",
@@ -39,4 +39,4 @@ __all__ = [
     "widgets",
 ]
 
-allow_absent_libraries()
+allow_absences()

@@ -12,7 +12,6 @@ class Sitting(NamedTuple):
     title: str
     problem: str
     builds: str
-    is_reference: bool = False  # whether one can go on without reading it
 
     @property
     def label(self) -> str:
@@ -29,7 +28,6 @@ class Chapter(NamedTuple):
     builds: str
     can: str = ""  # one thing that the learner's package can do after it
     code: str = ""  # an example of that; it is given the package as `mine`, `texts` and `gpt2_file`
-    part: str = ""  # the part of the course that starts here
     more: tuple[Sitting, ...] = ()  # its further notebooks
 
     @property
@@ -42,26 +40,16 @@ CHAPTERS = [
         "00_start",
         "What you will build",
         "A model never sees your text",
-        "Nothing yet: a finished tokenizer to poke at",
-        part="Start",
+        "Nothing yet: you try a finished tokenizer",
     ),
     Chapter(
         "01_vocabulary",
         "A vocabulary",
         "A model needs integers",
-        "Tokens of characters and of words",
+        "`Vocabulary`, and a character tokenizer",
         "turn text into ids and back",
         'tokenizer = mine.character_tokenizer(texts)\nids = tokenizer.encode("low tide").ids\n'
         "ids, tokenizer.decode(ids)",
-        part="Part I: build a tokenizer",
-        more=(
-            Sitting(
-                "01b_tokenizer",
-                "The Tokenizer class",
-                "Four things that must stay together",
-                "`Vocabulary` and `Tokenizer`",
-            ),
-        ),
     ),
     Chapter(
         "02_learning_merges",
@@ -94,26 +82,18 @@ CHAPTERS = [
         "05_byte_fallback",
         "Byte fallback",
         "Merges that only put characters back together",
-        "Byte fallback",
+        "Byte fallback, and streaming",
         "fall back on bytes, and stream a reply without breaking a character",
         "tokenizer = mine.fallback_tokenizer(texts, 340)\n"
         'encoding = tokenizer.encode("the 潮")\n'
         "encoding.tokens, list(mine.decode_stream(tokenizer, encoding.ids))",
-        more=(
-            Sitting(
-                "05b_streaming",
-                "Decoding and streaming",
-                "Half a character on the screen",
-                "A chain of decoders, and streaming",
-            ),
-        ),
     ),
     Chapter(
         "06_cleaning_and_cutting",
-        "Cleaning and cutting",
+        "Normalizers and pre-tokenizers",
         "One token for `United States, `",
-        "Pre-tokenizers and normalizers",
-        "clean a text and cut it in any way",
+        "The two stages before BPE",
+        "normalize a text and pre-tokenize it",
         "tokenizer = mine.Tokenizer(mine.Vocabulary({}))\n"
         "tokenizer.normalizer = mine.cleaning.nfkc\n"
         "tokenizer.pre_tokenizer = mine.cutting.split_digits\n"
@@ -122,31 +102,19 @@ CHAPTERS = [
     Chapter(
         "07_pipeline",
         "The pipeline",
-        "Which part of my text is token 5?",
-        "Offsets",
+        "The same vocabulary gives other ids",
+        "The `Tokenizer` class, with its five stages",
         "say where each token came from",
         'mine.offsets(mine.byte_level_tokenizer(texts, 300), "the café")',
         more=(
-            Sitting(
-                "07b_files",
-                "One file",
-                "The same vocabulary gives other ids",
-                "Saving and loading tokenizer.json",
-            ),
-            Sitting(
-                "07c_formats",
-                "The table of formats",
-                "Every stage needs a name in the file",
-                "`save` and `load` for all stages",
-                is_reference=True,
-            ),
+            Sitting("07b_offsets", "Offsets", "Which part of my text is this token?", "Offsets"),
         ),
     ),
     Chapter(
         "08_templates",
-        "Templates",
-        "Where does one text end?",
         "Special tokens and templates",
+        "Where does one text end?",
+        "Added tokens, and the post-processor",
         "put special tokens around a text",
         'tokenizer = mine.with_template(mine.word_tokenizer(texts), "[CLS] $A [SEP]")\n'
         'tokenizer.encode("the water").tokens',
@@ -158,13 +126,12 @@ CHAPTERS = [
         "Padding, windows and packing",
         "make a batch, with its attention masks",
         'mine.encode_batch(mine.character_tokenizer(texts), ["water", "so"], pad_id=0, size=4)',
-        part="Part II: real models",
     ),
     Chapter(
         "10_chat",
         "Chat",
         "A user writes the assistant's lines",
-        "Conversations and the loss mask",
+        "`encode_chat`, and a chat with a real model",
         "find the tokens of a conversation that a model should learn",
         "tokenizer = mine.byte_level_tokenizer(texts, 270)\n"
         'tokenizer = mine.with_special_tokens(tokenizer, ["<|im_start|>", "<|im_end|>"])\n'
@@ -220,15 +187,6 @@ CHAPTERS = [
         "GPT-2, RoBERTa, SmolLM2, BERT and T5, id for id",
         "load GPT-2 and give its ids",
         'mine.load(gpt2_file).encode("Hello world, 你好")',
-        more=(
-            Sitting(
-                "14b_real_formats",
-                "Formats for real files",
-                "Each file spells its stages in its own way",
-                "Reading templates and three kinds of model",
-                is_reference=True,
-            ),
-        ),
     ),
     Chapter(
         "15_speed",
@@ -237,7 +195,6 @@ CHAPTERS = [
         "Fast training, with an index and a heap",
         "train quickly, with special tokens",
         'mine.train(texts, 500, ["<end>"]).encode("the lowest water<end>").tokens',
-        part="Part III: in practice",
         more=(
             Sitting(
                 "15b_cache",
@@ -270,8 +227,8 @@ CHAPTERS = [
             Sitting(
                 "17b_extending",
                 "Extending a vocabulary",
-                "A real model spells Chinese in crumbs",
-                "New tokens, and new rows for the model",
+                "A real model spells Chinese in single bytes",
+                "New tokens, and their embeddings",
             ),
         ),
     ),
@@ -292,20 +249,12 @@ CHAPTERS = [
         "tokenize from a table of ranks alone",
         "ranks = mine.train(texts, 400).model.vocab\n"
         'mine.rank_tokenizer(ranks, " ?[a-z]+|.").encode("the water in 1823").tokens',
-        part="Part IV: further study",
         more=(
             Sitting(
                 "19b_scores",
                 "SentencePiece's BPE",
                 "No merges, and no pattern either",
-                "Merging by score, and safe cuts",
-            ),
-            Sitting(
-                "19c_converted",
-                "Formats for converted files",
-                "Today's tokenizer.json asks for more stages",
-                "The files of Llama, Qwen, Mistral and Gemma",
-                is_reference=True,
+                "Merging by score",
             ),
         ),
     ),
@@ -346,11 +295,13 @@ CHAPTERS = [
 ]
 
 
+FIRST_ELECTIVE = 11
+PARTS = {"The main path": CHAPTERS[:FIRST_ELECTIVE], "Electives": CHAPTERS[FIRST_ELECTIVE:]}
 SITTINGS = [sitting for chapter in CHAPTERS for sitting in chapter.sittings]
 
 
 def first_stem(stem: str) -> str:
-    """From "07b_files" to "07_pipeline", the name of its chapter. Any other stays as it is."""
+    """From "07b_offsets" to "07_pipeline", the name of its chapter. Any other stays as it is."""
     for chapter in CHAPTERS:
         if stem in [each.stem for each in chapter.more]:
             return chapter.stem

@@ -64,7 +64,7 @@ def halves(stage: PreTokenizer) -> tuple[Cutter, Cutter]:
         divide_at = len(steps)
     early = [step for step in steps[:divide_at] if step is not alone]
     late = [step for step in steps[divide_at:] if step is not alone]
-    return partial(cut_in_turn, cutters=early), partial(cut_in_turn, cutters=late)
+    return partial(cut_in_turn, steps=early), partial(cut_in_turn, steps=late)
 
 
 def spells_its_text(

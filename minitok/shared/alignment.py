@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import cache
 
 from minitok.core.byte_level import to_stand_ins
-from minitok.core.spans import Traced, rewrite
-from minitok.core.tracing import character_edits, cluster_edits, compared_edits
+from minitok.core.guessing import cluster_edits, compared_edits
+from minitok.core.spans import Traced, character_edits, rewrite
 from minitok.fast.text import Translation
 
 

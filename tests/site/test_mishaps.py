@@ -151,7 +151,7 @@ def test_work_that_a_release_saved_is_updated_and_can_be_reset(page, site, relea
     page.get_by_role("tab", name="your_work.ipynb").click()
     expect(run_cell(page, "update_notebooks()")).to_contain_text(re.compile("up to date|最新"))
     chooser = run_cell(page, "reset_notebook()")
-    chooser.locator("select").select_option(label=EXERCISES)
+    chooser.get_by_role("combobox").fill(EXERCISES)
     chooser.get_by_role("button").click()
     expect(chooser).to_contain_text("earlier/")
     backup = re.search(r"earlier/[\d_-]+", chooser.inner_text())[0]
@@ -180,7 +180,9 @@ def break_saving(page, path, outcome):
 def test_reset_keeps_the_latest_work_through_a_double_click_and_a_failure(page, site, host):
     open_live(page, site[0].replace("127.0.0.1", host), "your_work.ipynb")
     chooser = run_cell(page, "reset_notebook()")
-    chooser.locator("select").select_option(label=EXERCISES)
+    chooser.get_by_role("button").click()
+    expect(chooser).to_contain_text("First pick one")
+    chooser.get_by_role("combobox").fill(EXERCISES)
     notebook = as_on_the_site(EXERCISES)
     for attempt in range(1, 6):  # each is saved after the cell ran, and within a second or so
         notebook.cells[3].source = f"mine = {attempt}"

@@ -65,9 +65,9 @@ def test_from_the_front_page_to_chapter_3(page, site, language, folder):
 
     stepper = run_down_to(page, CHAPTER, "widgets.training_stepper(")  # before Python is ready
     stepper.get_by_label(said("Guess first")).click()
-    expect(stepper.get_by_label(said("Your guess"))).to_be_visible()
-    stepper.get_by_role("button", name=said("Check")).click()
-    expect(stepper).to_contain_text(said("leading pairs"))
+    expect(stepper.get_by_text(said("Your guess"))).to_be_visible()
+    stepper.get_by_role("button", name="e + s").click()
+    expect(stepper).to_contain_text(said("most frequent pairs"))
 
     follow(page, f"exercises/{second}", f"exercises/{second}")
     check = run_down_to(page, f"exercises/{second}", 'check("count_pairs"')

@@ -8,6 +8,7 @@ from types import ModuleType
 from minitok.course.assets.downloads import cached_copies, download
 from minitok.course.assets.pinned import PINNED, Repository, Wheel, has_checksum
 from minitok.course.browser.fetching import fetched, install_address
+from minitok.course.guard.absences import NotAvailableError
 from minitok.course.translation.language import say
 from minitok.errors import MinitokError
 from minitok.files.hub import find_tokenizer_json
@@ -34,6 +35,7 @@ LANGUAGE_MODEL_FILES = (
     "SmolLM2.tokenizer_config.json",
     "SmolLM2.model.safetensors",
 )
+MAIN_PATH_MODELS = ("GPT-2", "BERT", "T5", "SmolLM2", "Mistral 7B")
 OFFLINE_FOLDER = "hub_files"  # the folder that `minitok doctor --fetch` fills
 HOME_VARIABLE = "MINITOK_NOTEBOOK_FOLDER"  # set where a notebook is run outside its own folder
 OFFLINE_REMEDY = (
@@ -66,7 +68,7 @@ def pinned_file(name: str) -> Path:
             problem = f"{path} is damaged or is another file (its checksum is wrong)"
         return download(name)
     except (MinitokError, OSError) as error:
-        raise MinitokError(
+        raise NotAvailableError(
             f"{problem}, and it cannot be downloaded.\n{error}\n{OFFLINE_REMEDY}"
         ) from error
 
@@ -75,7 +77,7 @@ def model_file(name: str) -> Path:
     """One of the LANGUAGE_MODEL_FILES. It is downloaded when it is first needed."""
     if IN_BROWSER:
         advice = say("The real model does not run in a browser. To try it, install the course.")
-        raise MinitokError(f"{advice}\n{install_address()}")
+        raise NotAvailableError(f"{advice}\n{install_address()}")
     return pinned_file(name)
 
 
@@ -94,12 +96,19 @@ def try_real_file(model: str) -> Path | None:
     """As `real_file`, but if the file cannot be had, say so calmly and return None."""
     try:
         return real_file(model)
-    except MinitokError as error:
-        if model not in FILE_NAMES:
-            raise
+    except NotAvailableError as error:
         print(say("{model}'s file is not available. You can go on without it.", model=model))
         print(error)
         return None
+
+
+def fetch_main_path() -> None:
+    """Download the tokenizers that chapters 4 to 10 use. The course also works without them."""
+    try:
+        for model in MAIN_PATH_MODELS:
+            real_file(model)
+    except NotAvailableError as error:
+        print(f"{error}\nThe chapters will try again, and you can go on without these files.")
 
 
 def quiet_transformers() -> ModuleType:

@@ -2,10 +2,10 @@
 
 import ast
 import importlib
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
-from minitok.course.building.manifest import built
+from minitok.course.building.manifest import built, home_modules
 from minitok.course.notebooks.cells import Cell
 from minitok.course.notebooks.renaming import renamed
 from minitok.course.notebooks.statements import Statement, needed_statements, statements_defining
@@ -45,15 +45,15 @@ def without_minitok(statement: Statement) -> str:
                 return relative_import("", name, alias)
             home = getattr(value, "__module__", "")
             is_from_library = home.startswith("minitok.") and not home.startswith("minitok.core.")
-            if name in built() and not is_from_library:
-                return relative_import(built()[name].module, name, alias)
+            if name in home_modules() and not is_from_library:
+                return relative_import(home_modules()[name], name, alias)
         case ast.Import(names=[imported]) if imported.name.split(".")[0] == "minitok":
             pass
         case _:
             return statement.text
     raise MinitokError(
-        f"It needs `{statement.text}`, but your package stands alone. Use only the standard "
-        "library, other packages, and what the chapters build."
+        f"It needs `{statement.text}`, but your package must work without minitok. Use only the "
+        "standard library, other packages, and what the chapters build."
     )
 
 
@@ -73,7 +73,11 @@ def definition_seen_by(
 
 
 def with_helpers(
-    name: str, statement: Statement, notebook: Sequence[Statement], in_core: Container[str]
+    name: str,
+    statement: Statement,
+    notebook: Sequence[Statement],
+    in_core: Container[str],
+    rewrite: Callable[[Statement], str] = without_minitok,
 ) -> Answer:
     """Make the statement an answer. Names `in_core` are imported, not copied from the notebook."""
     core_imports = []
@@ -86,7 +90,7 @@ def with_helpers(
         return sources
 
     needed = needed_statements(statement.uses, notebook, look_up)
-    helpers = core_imports + [without_minitok(each) for each in needed]
+    helpers = core_imports + [rewrite(each) for each in needed]
     # An answer may raise MinitokError, which in the core is a plain ValueError.
     error_aliases = [text for text in helpers if text.endswith(" = ValueError")]
     new_names = {text.split()[0]: "ValueError" for text in error_aliases}

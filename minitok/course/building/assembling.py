@@ -107,6 +107,25 @@ def init_file(names: Container[str]) -> str:
     return regex.sub(r"(?m)^ +\n", "", source)  # lines of the list that are now empty
 
 
+def imported_files(source: str) -> set[str]:
+    """The files of the core that this one imports from."""
+    relative = [node for node in imports_in(source) if getattr(node, "level", 0)]
+    return {f"{module}.py" for node in relative for module in modules_of(node)}
+
+
+def modules_of(node: ast.Import | ast.ImportFrom) -> list[str]:
+    module = getattr(node, "module", None)
+    return [module] if module else [each.name for each in node.names]
+
+
+def with_files_needed(files: Files) -> Files:
+    """Add our version of each file that these import, and that a later chapter builds."""
+    needed = {file for source in files.values() for file in imported_files(source)} - files.keys()
+    if not needed:
+        return files
+    return with_files_needed(files | {file: core_files()[file] for file in sorted(needed)})
+
+
 def assemble(answers: Iterable[Answer], through: int) -> Files:
     """The package's files after chapter `through`, with these answers in place of our code."""
     so_far = {name: each for name, each in built().items() if each.chapter <= through}
@@ -119,5 +138,8 @@ def assemble(answers: Iterable[Answer], through: int) -> Files:
         if answer.name in so_far:
             file = so_far[answer.name].file
             files[file] = without_unused_imports(with_answer(files[file], answer))
-    modules = {each.module for each in so_far.values()}
-    return {"__init__.py": init_file(so_far.keys() | modules)} | files | given_files(through)
+    files |= given_files(through)
+    names = {name for source in files.values() for name in definitions(source)}
+    modules = {file.removesuffix(".py") for file in files}
+    exported = names | modules | {"Tokenizer"}  # every recipe returns one
+    return {"__init__.py": init_file(exported)} | with_files_needed(files)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import regex
 
 from minitok.course.building.assembling import imports_in, with_new_imports
-from minitok.course.building.manifest import GIVEN, built
+from minitok.course.building.manifest import built
 from minitok.course.notebooks.definitions import definitions
 from minitok.course.notebooks.statements import global_names, split_import
 
@@ -45,11 +45,11 @@ def blank_file(source: str, on_import: set[str]) -> str:
     return "\n".join(lines)
 
 
-def blank(files: dict[str, str]) -> dict[str, str]:
-    """Given files keep their bodies."""
+def blank(files: dict[str, str], through: int) -> dict[str, str]:
+    """Given files keep their bodies, and so do the files that only a later chapter builds."""
     on_import = {name for text in files.values() for name in called_on_import(ast.parse(text))}
-    to_write = {file: source for file, source in files.items() if not GIVEN.match(source)}
-    return files | {file: blank_file(source, on_import) for file, source in to_write.items()}
+    to_write = {each.file for each in built().values() if each.chapter <= through}
+    return files | {file: blank_file(files[file], on_import) for file in to_write}
 
 
 def with_new_stubs(theirs: str, ours: str) -> str:

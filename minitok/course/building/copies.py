@@ -1,10 +1,12 @@
 """Answers in notebooks that the course did not hand out, such as 02_learning_merges-mine.ipynb."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from minitok.course.building.gathering import Gathered, course_cells, gather
-from minitok.course.notebooks.cells import code_cells
-from minitok.course.notebooks.folders import copies_in
+from minitok.course.notebooks.cells import Cell, code_cells
+from minitok.course.notebooks.folders import copies_in, notebooks_in
 from minitok.course.translation.language import say
 from minitok.errors import MinitokError
 
@@ -41,6 +43,13 @@ def add_copies(course: Path, found: Gathered, through: int) -> Gathered:
     for copy in sorted(copies, key=lambda path: path.stat().st_mtime, reverse=True):
         add_answers_of(copy, found, through)
     return found
+
+
+def exercise_cells(course: Path) -> Iterator[list[Cell]]:
+    """The cells of each notebook of exercises, and then of each copy that can be read."""
+    for path in notebooks_in(course / "exercises") + copies_in(course / "exercises"):
+        with suppress(MinitokError):  # `add_copies` leaves a note on it
+            yield code_cells(path)
 
 
 def gather_course(course: Path, through: int) -> Gathered:

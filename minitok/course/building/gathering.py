@@ -37,6 +37,7 @@ class Gathered:
     """What a search has found so far."""
 
     answers: dict[str, Answer] = field(default_factory=dict)  # those that pass
+    projects: dict[str, list[Answer]] = field(default_factory=dict)  # by their module's file
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # on what was found and not taken
     defined_in_chapters: set[str] = field(default_factory=set)

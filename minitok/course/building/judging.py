@@ -15,7 +15,7 @@ from minitok.course.checks.verdicts import NOT_STARTED, Verdict
 from minitok.course.guard.explaining import PACKAGE_NAME, explain
 from minitok.errors import MinitokError
 
-NOT_TOGETHER = "Nothing was written: the parts pass alone but not together."
+NOT_TOGETHER = "Nothing was written: each of your definitions passes alone, but together they fail."
 
 
 def first_failure(chapter: int) -> Verdict | None:
@@ -36,7 +36,7 @@ def first_failure(chapter: int) -> Verdict | None:
 
 
 def judge(answer: Answer) -> Verdict:
-    """Try one answer among our definitions, so that a fault is blamed on the cell that has it."""
+    """Try one answer among our definitions, so that a bug is blamed on the cell that has it."""
     chapter = built()[answer.name].chapter
     check = CHECKS.get(answer.name)
     with importable(assemble([answer], chapter)):

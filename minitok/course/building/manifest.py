@@ -57,5 +57,14 @@ def built() -> dict[str, Built]:
     }
 
 
+@cache
+def home_modules() -> dict[str, str]:
+    """The module of each definition of the core, whether it is built or given."""
+    files = {file: source for file, source in core_files().items() if file != "__init__.py"}
+    homes = {name: file for file, source in files.items() for name in definitions(source)}
+    homes |= {name: each.file for name, each in built().items()}
+    return {name: file.removesuffix(".py") for name, file in homes.items()}
+
+
 def chapter_tests(chapter: int) -> list[Path]:
     return sorted(TESTS.glob(f"test_{chapter:02}_*.py"))

@@ -49,5 +49,5 @@ def own_package() -> ModuleType:
     for note in found.notes:
         print(textwrap.fill(note, 88))
     for problem in found.problems:
-        print("\n" + say("Ours stands in, for now: {reason}", reason=problem.reason))
+        print("\n" + say("Our version is used for now: {reason}", reason=problem.reason))
     return package

@@ -6,8 +6,8 @@ from typing import Any
 
 from minitok.course import texts
 from minitok.course.assets.model_files import real_file
-from minitok.course.building.assembling import assemble
-from minitok.course.building.copies import add_copies
+from minitok.course.building.copies import add_copies, exercise_cells
+from minitok.course.building.course_projects import PROJECTS, add_projects, package_code
 from minitok.course.building.gathering import Gathered, gather
 from minitok.course.building.in_memory import importable, run_source
 from minitok.course.building.manifest import built
@@ -59,10 +59,13 @@ def code_block(text: str) -> Html:
 def files_table(found: Gathered, chapter: int) -> Html:
     """A row for each file. Only those that grew in this chapter list the course's definitions."""
     grown = {each.file for each in built().values() if each.chapter == chapter}
+    grown |= {file for file, project in PROJECTS.items() if project.chapter == chapter}
     rows = []
     for file, (yours, ours) in by_file(found, chapter).items():
         if file in grown:
             rows.append([bold(file), bold(", ".join(yours)), ", ".join(ours)])
+        elif not ours:
+            rows.append([file, bold(", ".join(yours)), ""])
         elif yours:
             rows.append([file, bold(", ".join(yours)), say("{count} more", count=len(ours))])
         else:
@@ -73,17 +76,26 @@ def files_table(found: Gathered, chapter: int) -> Html:
 def package_so_far(chapter: int) -> Picture:
     """Your package after this chapter: its files, whose each part is, and what it can now do."""
     example = CHAPTERS[require_chapter(chapter)]
-    found = add_copies(working_folder().parent, gather(cells_here(chapter), chapter), chapter)
+    course, notebooks = working_folder().parent, cells_here(chapter)
+    found = add_copies(course, gather(notebooks, chapter), chapter)
+    here = notebooks[-1]  # it has the saved cells too, so the saved notebook is not needed
+    others = [cells for cells in exercise_cells(course) if cells[:1] != here[:1]]
+    slow = [file for file, each in PROJECTS.items() if each.is_slow and each.chapter < chapter]
+    add_projects([here, *others], found, chapter, leave_out=slow)
+    for file in slow:
+        found.notes.append(
+            say("{file} is slow to check, so only `minitok package` adds it.", file=file)
+        )
     given: dict[str, Any] = {"texts": [texts.english()[:2000]]}
     if "gpt2_file" in example.code:
         given["gpt2_file"] = real_file("GPT-2")
-    with importable(assemble(found.answers.values(), chapter)):
+    with importable(package_code(found, chapter)):
         outcome = attempt(lambda: run_example(example.code, given), (), patience=6)
     title = bold(say("Your package after chapter {chapter}. ", chapter=chapter))
     can = bold(say("It can now {do}. ", do=translate(example.can)))
     parts = [line(title, say("Files in bold grew in it.")), files_table(found, chapter)]
     for problem in found.problems:
-        parts.append(notice(say("Ours stands in, for now: {reason}", reason=problem.reason)))
+        parts.append(notice(say("Our version is used for now: {reason}", reason=problem.reason)))
     parts += map(line, found.notes)
     parts += [
         line(can, sentence("With your package as {name}:", name=tag("code", "", "mine"))),

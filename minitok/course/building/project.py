@@ -8,10 +8,11 @@ from pathlib import Path
 
 import regex
 
-from minitok.course.building.assembling import Files, assemble
+from minitok.course.building.assembling import Files
 from minitok.course.building.blank import blank
+from minitok.course.building.course_projects import package_code
 from minitok.course.building.gathering import Gathered
-from minitok.course.building.manifest import TESTS, chapter_tests, given_files
+from minitok.course.building.manifest import TESTS, built, chapter_tests, given_files
 from minitok.course.building.ownership import by_file
 from minitok.course.chapters import CHAPTERS
 from minitok.errors import MinitokError
@@ -61,12 +62,12 @@ texts = ["The tide is low, and the water is lower than the lowest wall."]  # use
 {code}
 ```
 
-## Whose it is
+## Who wrote what
 
 {owners}
 
 These files are given, and no chapter builds them: {given}.
-"""
+{notes}"""
 
 
 def package_name(directory: Path) -> str:
@@ -74,9 +75,9 @@ def package_name(directory: Path) -> str:
     if not regex.fullmatch(r"[A-Za-z](\w*[A-Za-z0-9])?", name, regex.ASCII):
         why = "must start with a letter, and have only ASCII letters, digits and _ inside"
     elif keyword.iskeyword(name) or name in sys.stdlib_module_names:
-        why = "is one that Python has a use for"
+        why = "is already used by Python"
     elif name.lower() in ("minitok", "regex", "tests", "pytest", "tokenizers", "transformers"):
-        why = "is taken by a package that you will want beside yours"
+        why = "belongs to another package that you will need"
     else:
         return name
     raise MinitokError(
@@ -91,8 +92,28 @@ def dependencies(files: Files) -> list[str]:
         r"(?m)^\s*(?:import (\w+)|from (\w+)[\w.]* import)", "\n".join(files.values())
     )
     modules = {"".join(each) for each in imported} - sys.stdlib_module_names | {"regex"}
+    modules.discard("minitok")  # only a project's module may import it, and the README says so
     known = importlib.metadata.packages_distributions()
     return sorted({known[module][0] for module in modules if module in known})
+
+
+def readme_notes(name: str, found: Gathered, through: int) -> str:
+    """How to import each project, and which files are there ahead of their chapter."""
+    notes = []
+    code = package_code(found, through)
+    early = sorted(
+        {each.file for each in built().values()} & code.keys() - by_file(found, through).keys()
+    )
+    if early:
+        listed = ", ".join(f"`{file}`" for file in early)
+        notes.append(f"These files are the course's until a later chapter builds them: {listed}.")
+    for file, answers in found.projects.items():
+        names = ", ".join(answer.name for answer in answers)
+        note = f"To use your project: `from {name}.{file.removesuffix('.py')} import {names}`."
+        if regex.search(r"(?m)^\s*(from|import) minitok\b", code[file]):
+            note += " It works only where minitok is installed."
+        notes.append(note)
+    return "".join(f"\n{note}\n" for note in notes)
 
 
 def readme(name: str, found: Gathered, through: int, is_blank: bool) -> str:
@@ -104,8 +125,8 @@ def readme(name: str, found: Gathered, through: int, is_blank: bool) -> str:
     owners = "\n".join(["| File | Yours | The course's |", "|---|---|---|", *rows])
     if is_blank:
         owners = (
-            "The signatures, docstrings, constants and tests are the course's. The bodies are "
-            "yours to write: each says which chapter explains it."
+            "The signatures, docstrings, constants and tests come from the course. You write the "
+            "body of each function. Its stub says which chapter explains it."
         )
     *start, last = example.code.split("\n")
     code = "\n".join([*start, f"print({last})"])
@@ -118,16 +139,17 @@ def readme(name: str, found: Gathered, through: int, is_blank: bool) -> str:
         code=code,
         owners=owners,
         given=", ".join(f"`{file}`" for file in given_files(through)),
+        notes=readme_notes(name, found, through),
     )
 
 
 def project_files(name: str, found: Gathered, through: int, is_blank: bool) -> Files:
-    code = assemble(found.answers.values(), through)
+    code = package_code(found, through)
     files = {
         "pyproject.toml": PYPROJECT.format(name=name, dependencies=json.dumps(dependencies(code))),
         "README.md": readme(name, found, through, is_blank),
     }
-    for file, text in (blank(code) if is_blank else code).items():
+    for file, text in (blank(code, through) if is_blank else code).items():
         files[f"{name}/{file}"] = text
     tests = [path for chapter in range(through + 1) for path in chapter_tests(chapter)]
     for path in [TESTS / "conftest.py", *tests]:

@@ -1,12 +1,12 @@
-"""Chapter 1: a vocabulary, the tokenizer that holds it, and tokens of characters and of words."""
+"""Chapter 1: a vocabulary, and tokens of characters and of words."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest import TestCase
 
-from minitok.core.tokenizer import Encoding, Tokenizer, nothing_added, whole
+from minitok.core.recipes import character_tokenizer, word_tokenizer
 from minitok.core.vocabulary import Vocabulary, build_vocabulary, look_up
-from minitok.core.words import character_tokenizer, count_words, split_words, word_tokenizer
+from minitok.core.words import count_words, split_words
 
 raises = TestCase().assertRaises
 
@@ -15,6 +15,7 @@ def test_build_vocabulary():
     counts = {"c": 2, "a": 1, "b": 2}
     assert build_vocabulary(counts) == {"b": 0, "c": 1, "a": 2}
     assert build_vocabulary(counts, ["?", "a"]) == {"?": 0, "a": 1, "b": 2, "c": 3}
+    assert build_vocabulary({"a": 1}, ["?", "?"]) == {"?": 0, "a": 1}
     assert build_vocabulary(counts, ["?"], 2) == {"?": 0, "b": 1}
 
 
@@ -39,28 +40,6 @@ def test_a_saved_vocabulary_loads():
     with TemporaryDirectory() as folder:
         Vocabulary({"潮": 1, "\n": 0}).save(path := Path(folder, "vocab.json"))
         assert dict(Vocabulary.from_file(path)) == {"潮": 1, "\n": 0}
-
-
-def test_empty_slots_change_nothing():
-    assert (whole("a b"), whole("")) == (["a b"], [])
-    assert nothing_added("a b") == [("a b", False)]
-    assert Tokenizer(Vocabulary({"a b": 0})).encode("a b") == Encoding([0], ["a b"])
-
-
-def test_the_slots_run_in_order():
-    tokenizer = Tokenizer(
-        Vocabulary({"?": 0, "a": 1, "b": 2, "X": 3}),
-        unk_token="?",
-        added_tokens=lambda text: [(text[:1], True), (text[1:], False)],
-        normalizer=str.lower,
-        pre_tokenizer=str.split,
-        model=list,
-        post_processor=lambda ids: [*ids, 3],
-        decoder="-".join,
-    )
-    assert tokenizer.tokenize("XAB c") == ["X", "a", "b", "c"]
-    assert tokenizer.encode("XAB c") == Encoding([3, 1, 2, 0, 3], ["X", "a", "b", "?", "X"])
-    assert tokenizer.decode([1, 2]) == "a-b"
 
 
 def test_count_words():

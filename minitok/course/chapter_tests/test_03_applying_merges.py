@@ -23,7 +23,9 @@ def test_split_before_spaces():
 def test_the_model_and_characters_that_it_lacks():
     vocab, merges = {"a": 0, "b": 1, "ab": 2, "?": 3}, [("a", "b")]
     assert BPE(vocab, merges, "?")("abxab") == ("ab", "?", "ab")
-    assert BPE(vocab, merges, drop_unknown=True)("axb") == ("ab",)
+    dropping = BPE(vocab, merges)
+    dropping.drop_unknown = True
+    assert dropping("axb") == ("ab",)
     with TestCase().assertRaisesRegex(ValueError, "'x'"):
         BPE(vocab, merges)("axb")
 

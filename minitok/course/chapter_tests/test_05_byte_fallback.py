@@ -1,4 +1,4 @@
-"""Chapter 5: byte fallback, a chain of decoders, and decoding one id at a time."""
+"""Chapter 5: byte fallback, its decoder, and decoding one id at a time."""
 
 from minitok.core.byte_fallback import (
     FallbackBPE,
@@ -9,17 +9,14 @@ from minitok.core.byte_fallback import (
     join_fallback,
     mark_spaces,
     marked_words,
-    read_bytes,
 )
 from minitok.core.decoding import (
     Stream,
     decode_stream,
-    fuse,
     held_text,
-    run_decoders,
     stream_step,
-    strip_token,
 )
+from minitok.core.stray_bytes import read_bytes
 
 
 def test_falling_back():
@@ -40,10 +37,7 @@ def test_reading_bytes():
     assert join_bytes(["a", "<0xC3>", "<0xa9>", "b", "<0x4>"]) == ["a", "é", "b", "<0x4>"]
 
 
-def test_a_chain_of_decoders():
-    assert fuse(["a", "b"]) == ["ab"]
-    assert strip_token("..a...", ".", 1, 2) == ".a."
-    assert run_decoders(["b", "a"], [sorted, fuse]) == ["ab"]
+def test_the_decoder():
     assert join_fallback(["▁", "▁a", "<0xC3>", "<0xA9>", "▁b"]) == " aé b"
 
 
@@ -52,6 +46,11 @@ def test_a_fallback_tokenizer():
     encoding = tokenizer.encode("low 潮é")
     assert encoding.tokens == ["▁low", "▁", "潮", "<0xC3>", "<0xA9>"]
     assert tokenizer.decode(encoding.ids) == "low 潮é"
+
+
+def test_a_corpus_that_spells_a_byte_token():
+    tokenizer = fallback_tokenizer(["m<0x41>m x<0x41>y <0x41>"] * 3, vocab_size=300)
+    assert tokenizer.decode(tokenizer.encode("m<0x41>m").ids) == "m<0x41>m"
 
 
 def test_one_step_of_a_stream():

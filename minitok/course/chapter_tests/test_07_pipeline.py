@@ -1,4 +1,4 @@
-"""Chapter 7: offsets, and a tokenizer in a file."""
+"""Chapter 7: the stages of a tokenizer, its file, and offsets."""
 
 import json
 from dataclasses import replace
@@ -6,27 +6,46 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest import TestCase
 
-from minitok.core.bpe import BPE, bpe_tokenizer
-from minitok.core.byte_fallback import FallbackBPE, fallback_tokenizer
+from minitok.core.bpe import bpe_tokenizer
+from minitok.core.byte_fallback import fallback_tokenizer
 from minitok.core.byte_level import byte_level_tokenizer, byte_level_words
 from minitok.core.cleaning import Normalizers, lowercase, nfc, nfd, nfkc, strip_marks
 from minitok.core.cutting import PreTokenizers, split_digits
-from minitok.core.files import FORMATS, Format, add_formats, load, read_stage, save, write_stage
-from minitok.core.formats import bpe_format, read_merges, sequence_format
-from minitok.core.spans import Traced, rewrite, source, trace
-from minitok.core.tracing import (
-    character_edits,
-    cluster_edits,
-    compared_edits,
-    follow,
-    follow_added,
-    follow_cut,
-    offsets,
-    token_spans,
-)
-from minitok.core.words import character_tokenizer, word_tokenizer
+from minitok.core.files import load, save
+from minitok.core.formats import read_merges, read_model
+from minitok.core.guessing import cluster_edits, compared_edits
+from minitok.core.recipes import character_tokenizer, word_tokenizer
+from minitok.core.spans import Traced, character_edits, rewrite, source, trace
+from minitok.core.token_offsets import follow_added, offsets
+from minitok.core.tokenizer import Encoding, Tokenizer, whole
+from minitok.core.tracing import follow, follow_cut, token_spans
+from minitok.core.verbatim import nothing_added
+from minitok.core.vocabulary import Vocabulary
+from minitok.core.writing import write_stage
 
 refuses = TestCase().assertRaisesRegex
+
+
+def test_the_default_stages_change_nothing():
+    assert (whole("a b"), whole("")) == (["a b"], [])
+    assert nothing_added("a b") == [("a b", False)]
+    assert Tokenizer(Vocabulary({"a b": 0})).encode("a b") == Encoding([0], ["a b"])
+
+
+def test_the_stages_run_in_order():
+    tokenizer = Tokenizer(
+        Vocabulary({"?": 0, "a": 1, "b": 2, "X": 3}),
+        unk_token="?",
+        added_tokens=lambda text: [(part, part == "X") for part in text.partition("X")],
+        normalizer=str.lower,
+        pre_tokenizer=str.split,
+        model=list,
+        post_processor=lambda ids: [*ids, 3],
+        decoder="-".join,
+    )
+    assert tokenizer.tokenize("XAB c") == ["X", "a", "b", "c"]
+    assert tokenizer.encode("XAB c") == Encoding([3, 1, 2, 0, 3], ["X", "a", "b", "?", "X"])
+    assert tokenizer.decode([1, 2]) == "a-b"
 
 
 def test_traced_text():
@@ -83,20 +102,13 @@ def test_what_is_saved_loads():
 def test_the_names_in_the_file():
     assert write_stage("normalizer", str) is None
     assert write_stage("normalizer", nfc) == {"type": "NFC"}
-    assert write_stage("model", FallbackBPE({}, []))["byte_fallback"]
     assert read_merges(["a b", ["c", " "]]) == [("a", "b"), ("c", " ")]
     old = {"vocab": {"a": 0, "aa": 1}, "merges": ["a a"], "end_of_word_suffix": ""}
-    assert read_stage("model", old)("aa") == ("aa",)
-    assert bpe_format(BPE, False).read(old) == BPE(old["vocab"], [("a", "a")])
-    chain = sequence_format("normalizer", Normalizers, "steps")
-    assert chain.write(Normalizers([nfc])) == {"steps": [{"type": "NFC"}]}
+    assert read_model(old)("aa") == ("aa",)
 
 
-def test_a_stage_of_ones_own_needs_a_format():
+def test_a_stage_that_the_file_has_no_name_for_is_refused():
     refuses(ValueError, "swapcase", write_stage, "normalizer", str.swapcase)
-    (added,) = add_formats(Format("normalizer", str.swapcase, entry={"type": "Swap"}))
-    assert read_stage("normalizer", write_stage("normalizer", str.swapcase)) is str.swapcase
-    FORMATS.remove(added)
 
 
 def test_load_refuses_by_name_what_it_cannot_do():

@@ -2,6 +2,7 @@
 
 from unittest import TestCase
 
+from minitok.core.recipes import character_tokenizer
 from minitok.core.templates import (
     AddedTokens,
     added_pattern,
@@ -12,7 +13,6 @@ from minitok.core.templates import (
     with_special_tokens,
     with_template,
 )
-from minitok.core.words import character_tokenizer
 
 raises = TestCase().assertRaises
 
@@ -53,3 +53,8 @@ def test_a_template_for_one_text_and_for_two():
 
 def test_a_template_that_would_drop_the_text():
     TestCase().assertRaises(ValueError, with_template, character_tokenizer(["a"]), "<s> $A<e>")
+
+
+def test_only_a_pair_has_a_second_text():
+    with TestCase().assertRaisesRegex(ValueError, "Only a pair"):
+        with_template(character_tokenizer(["a"]), "$A $B")

@@ -2,9 +2,9 @@
 
 from unittest import TestCase
 
-from minitok.core.batches import encode_batch, pack, pad_batch, windows
+from minitok.core.batches import encode_batch, encode_windows, pack, pad_batch, windows
+from minitok.core.recipes import character_tokenizer
 from minitok.core.templates import with_template
-from minitok.core.words import character_tokenizer
 
 
 def test_pad_batch():
@@ -29,3 +29,9 @@ def test_every_row_of_a_batch_has_the_template():
 def test_pack():
     assert pack([[1, 2, 3], [], [4]], 0, 3) == [[1, 2, 3], [0, 0, 4]]
     assert pack([[1]], 0, 2) == [[1, 0]]
+
+
+def test_each_window_says_which_text_it_came_from():
+    tokenizer = character_tokenizer(["aaabbc"])
+    rows, text_indexes = encode_windows(tokenizer, ["abc", "b"], size=2)
+    assert (rows, text_indexes) == ([[1, 2], [3], [2]], [0, 0, 1])

@@ -1,15 +1,9 @@
 """Chapter 10: conversations."""
 
-from minitok.core.chat import (
-    assistant_spans,
-    chat_markers,
-    encode_chat,
-    loss_mask,
-    render_chatml,
-    special_ids,
-)
+from minitok.core.chat import assistant_spans, encode_chat, loss_mask, make_labels, render_chatml
+from minitok.core.chat_parts import chat_markers, special_ids
+from minitok.core.recipes import character_tokenizer
 from minitok.core.templates import with_special_tokens
-from minitok.core.words import character_tokenizer
 
 MESSAGES = [{"role": "user", "content": "ok"}, {"role": "assistant", "content": "ok"}]
 
@@ -43,3 +37,7 @@ def test_a_message_cannot_forge_a_turn():
         end,
         start,
     ]
+
+
+def test_labels():
+    assert make_labels([7, 0, 9], [0, 1, 1]) == [-100, 0, 9]

@@ -8,9 +8,9 @@ from unittest import TestCase
 from minitok.core.byte_level import byte_level_tokenizer
 from minitok.core.files import load, save
 from minitok.core.real_models import clean_for_bert, fold_for_bert, split_for_bert
+from minitok.core.recipes import character_tokenizer
 from minitok.core.templates import encode_pair, with_template
-from minitok.core.tokenizer import nothing_added
-from minitok.core.words import character_tokenizer
+from minitok.core.verbatim import nothing_added
 
 BYTES = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": True}
 GPT2 = {

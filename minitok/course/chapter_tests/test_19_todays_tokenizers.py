@@ -4,10 +4,9 @@ import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from minitok.core.current_models import REPLACE_SPACES, safe_cuts
+from minitok.core.entries import FALLBACK_CHAIN, METASPACE, REPLACE_SPACES
 from minitok.core.files import load, save
-from minitok.core.formats import FALLBACK_CHAIN, METASPACE
-from minitok.core.ranks import merge_by_rank, rank_tokenizer, score_tokenizer
+from minitok.core.ranks import merge_by_rank, rank_tokenizer, safe_cuts, score_tokenizer
 
 
 def test_merge_by_rank():

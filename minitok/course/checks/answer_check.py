@@ -92,7 +92,7 @@ def by_hand(
         lengths = {"expected": len(expected), "got": len(got)}
         if at == min(len(got), len(expected)):
             return say(
-                "Right as far as it goes, but there should be {expected}, not {got}.", **lengths
+                "This is right so far, but there should be {expected} items, not {got}.", **lengths
             )
         if not is_same_kind(got[at], expected[at]):
             raise TypeError
@@ -100,7 +100,7 @@ def by_hand(
         if at > 0:
             sentences.append(say("Everything before it is right."))
         if len(got) != len(expected):
-            sentences.append(say("There should be {expected}, not {got}.", **lengths))
+            sentences.append(say("There should be {expected} items, not {got}.", **lengths))
         return join_sentences(*sentences)
 
     return AnswerCheck(objection, shape)

@@ -48,5 +48,5 @@ def matches(random: Random) -> list[Span]:
 
 
 def in_twos(text: str) -> list[str]:
-    """(a function that cuts after every two characters)"""
+    """(a function that splits after every two characters)"""
     return [text[at : at + 2] for at in range(0, len(text), 2)]

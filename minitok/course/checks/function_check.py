@@ -56,14 +56,19 @@ class FunctionCheck:
     use: Function | None = None
     seed: int | str = 0  # grading takes another, for cases that the learner has not seen
 
-    def cases(self) -> list[Arguments]:
-        """The arguments of every case: the smallest first, and the rare ones last."""
+    def ordinary_cases(self) -> list[Arguments]:
+        """The arguments of the fixed and the random cases, the smallest first."""
         generator = Random(self.seed)
         cases = list(self.fixed)
         if self.random_case:
             cases += [self.random_case(generator) for _ in range(RANDOM_CASES)]
         cases.sort(key=lambda case: sum(len(short_repr(argument)) for argument in case))
-        return cases + [case for rare_cases in self.rare.values() for case in rare_cases]
+        return cases
+
+    def cases(self) -> list[Arguments]:
+        """The arguments of every case, with the rare ones last."""
+        rare = [case for rare_cases in self.rare.values() for case in rare_cases]
+        return self.ordinary_cases() + rare
 
     def judge(self, function: Any) -> Verdict:
         if not callable(function):
@@ -95,7 +100,7 @@ class FunctionCheck:
             rows[GOT] = short_repr(got.value)
             if self.difference:
                 # It may fail on a result of quite another shape, which is then shown whole.
-                with contextlib.suppress(TypeError, ValueError, LookupError):
+                with contextlib.suppress(TypeError, ValueError, LookupError, AttributeError):
                     rows |= self.difference(expected.value, got.value)
         if got.printed:
             rows[say("printed")] = short_repr(got.printed.rstrip("\n"))
@@ -105,8 +110,12 @@ class FunctionCheck:
         )
 
     def behaves_like(self, function: Function, wrong: Function) -> bool:
-        """Whether the two agree on every case. On one alone, different faults often agree."""
-        return all(attempt(function, each).agrees(attempt(wrong, each)) for each in self.cases())
+        """Whether the two agree on every ordinary case. On one alone, different bugs often agree.
+
+        Rare cases are left out, because a function with a typical mistake often fails those too.
+        """
+        cases = self.ordinary_cases()
+        return all(attempt(function, each).agrees(attempt(wrong, each)) for each in cases)
 
     def known_mistake(self, function: Function, case: Arguments, got: Outcome) -> str | None:
         """The advice for the typical wrong answer that this function behaves like, if any."""
@@ -134,7 +143,7 @@ class FunctionCheck:
             return say("Your function returned nothing. Is a `return` missing?")
         if tuples_as_lists(got.value) == tuples_as_lists(expected.value):
             return say(
-                "The items are right, but a list stands where a tuple should, or the reverse."
+                "The items are right, but there is a list in place of a tuple, or the reverse."
             )
         if advice:
             return advice

@@ -12,7 +12,7 @@ from minitok.course.commands.update import notebooks_of
 from minitok.course.display import markup
 from minitok.course.notebooks.folders import find_course
 from minitok.course.translation.language import current_language, say
-from minitok.course.widgets.controls import Control, dropdown, ipywidget, row
+from minitok.course.widgets.controls import Control, column, ipywidget, labelled, row
 from minitok.course.workspace.backups import unfinished_markers
 from minitok.course.workspace.choice import WHOLE_COURSE
 from minitok.course.workspace.handout import files_of
@@ -89,10 +89,11 @@ def update_notebooks() -> None:
 
 
 def reset_notebook() -> Control:
-    """A list of the notebooks, and a button that puts the chosen one's original back."""
+    """A box that suggests the notebooks, and a button that puts the chosen one's original back."""
     course = course_with_originals("reset FILE")
     notebooks = [name for name in files_of(WHOLE_COURSE) if name.endswith(".ipynb")]
-    choice = dropdown(say("Notebook"), notebooks)
+    choice = labelled("Combobox", say("Notebook"), options=notebooks)
+    choice.placeholder = say("Click, or type a chapter's number")
     choice.layout.width = "440px"
     button = ipywidget("Button", description=say("Start it again"))
     outcome = ipywidget("HTML")
@@ -101,8 +102,11 @@ def reset_notebook() -> Control:
         outcome.value += markup.line(text)  # a second click must not hide where the backup is
 
     def reset(clicked: object) -> None:
+        if choice.value not in notebooks:
+            report(say("First pick one of the notebooks that the box suggests."))
+            return
         done = say("{name} is the original again.", name=choice.value)
         replace_files({choice.value: original_file(choice.value, course)}, done, report)
 
     button.on_click(reset)
-    return ipywidget("VBox", [row(choice, button), outcome])
+    return column(row(choice, button), outcome)

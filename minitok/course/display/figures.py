@@ -3,17 +3,21 @@
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
 
+import regex
+
 from minitok.core.byte_fallback import BYTE_TOKEN
 from minitok.core.spans import Span
 from minitok.core.tracing import token_spans
 from minitok.course.display.drawing import BOX_HEIGHT, Drawing, Point, box_width
 from minitok.course.display.markup import Look, Picture, visible, width_of
+from minitok.course.display.tokens import readable
 from minitok.course.translation.language import label, labels, say
 
 # Sizes are in pixels. A pitch is the distance from one row, or column, to the next.
 MARGIN = 12
 GAP = 4  # between the boxes of a row
 LABEL_CHARACTER_WIDTH = 7
+STRAY_BYTE = regex.compile("‹[89A-F][0-9A-F]›")  # such as ‹E4›; ‹200B› is a whole character
 Rows = Mapping[str, Sequence[object]]  # each row's name, and what is in its boxes
 Box = tuple[int, int]  # a row's number, and an index in that row
 
@@ -22,7 +26,9 @@ def look_of(text: str, is_marked: bool) -> Look:
     """How to draw a box. A figure has no tokenizer, so it goes by how the token is spelled."""
     if is_marked:
         return "marked"
-    if BYTE_TOKEN.fullmatch(text) or "‹" in text:  # as in ‹E4›, a byte or a code point in hex
+    if BYTE_TOKEN.fullmatch(text):
+        return "plain" if readable(text, in_stand_ins=False).is_whole else "partial"
+    if STRAY_BYTE.search(text):
         return "partial"
     if text == "[UNK]":
         return "unknown"

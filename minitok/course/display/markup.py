@@ -147,7 +147,8 @@ def line(*parts: object) -> Html:
 
 def sideways(*parts: object) -> Html:
     """Something that cannot wrap, and so scrolls sideways by itself if it is too wide."""
-    return tag("section", "overflow-x:auto", *parts)
+    # With no width of its own, it fills the picture and cannot make the picture wider.
+    return tag("section", "overflow-x:auto;width:0;min-width:100%", *parts)
 
 
 def group(*parts: object) -> Html:

@@ -13,6 +13,7 @@ import regex
 from minitok import Tokenizer, core
 from minitok.core.byte_fallback import BYTE_TOKEN
 from minitok.core.byte_level import BYTE_OF, to_bytes, to_stand_ins
+from minitok.core.generating import fallback_bytes
 from minitok.core.spans import Span
 from minitok.course.display.markup import Html, Look, chip, join
 from minitok.course.translation.language import say
@@ -71,8 +72,11 @@ class Readable(NamedTuple):
 
 
 def readable(token: str, in_stand_ins: bool) -> Readable:
+    if BYTE_TOKEN.fullmatch(token) and not in_stand_ins:
+        # Only in ASCII is one byte a whole character, as <0x5A> is Z.
+        return Readable(token, is_whole=fallback_bytes(token).isascii())
     if not in_stand_ins or not set(token) <= BYTE_OF.keys():
-        return Readable(token, is_whole=not BYTE_TOKEN.fullmatch(token))
+        return Readable(token, is_whole=True)
     text = to_bytes(token).decode("utf-8", errors="surrogateescape")
     text, stray_bytes = regex.subn(
         r"[\udc80-\udcff]", lambda match: f"‹{ord(match[0]) - SURROGATE_BASE:02X}›", text

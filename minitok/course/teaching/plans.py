@@ -18,7 +18,7 @@ class Step(NamedTuple):
 
     minutes: int
     what: str
-    when_late: str  # what to cut if the class is behind
+    when_late: str  # what to leave out if the class is behind
     slides: tuple[str, ...]
 
 
@@ -38,14 +38,14 @@ CHAPTER_2 = (
     "poll 10",
     "2: The training loop; Real text",
 )
-CHAPTER_3 = "3: Do what training did; Let the word ask; On real text"
+CHAPTER_3 = "3: Do what training did; Start from the word; On real text"
 LONGEST_MATCH = "3: Why not take the longest token that fits?; What still breaks"
 CHAPTER_4 = (
     "4: start; From characters to bytes; BPE on bytes",
     "poll 1",
-    "4: A stand-in for every byte; A better cut; Training",
+    "4: A stand-in for every byte; A better pre-tokenizer; Training",
 )
-LOST_TEXT = ("poll 3", "4: The recipe that loses text; The reward; GPT-2's ids")
+LOST_TEXT = ("poll 3", "4: The recipe that loses text; GPT-2's ids")
 PART_OF_A_CHARACTER = "4: A token can be part of a character"
 
 HALF_DAY = (
@@ -63,7 +63,7 @@ HALF_DAY = (
         (
             "3: Do what training did",
             "poll 7",
-            "3: Let the word ask; On real text",
+            "3: Start from the word; On real text",
             "poll 6",
             LONGEST_MATCH,
             "do 3.1 3.2",
@@ -80,7 +80,7 @@ HALF_DAY = (
         15,
         'Show chapter 8, "Found before anything else" and "When the user types a special token". '
         "Poll 13",
-        "Cut first",
+        "Drop first",
         (
             "8: start; Found before anything else; A template",
             "poll 13",
@@ -109,9 +109,9 @@ PLANS = {
             ),
             Step(
                 10,
-                'Show chapter 1, from "A word tokenizer" to "Something in between"',
+                'Show chapter 1, from "Words as tokens" to "Something in between"',
                 "Say its result in a sentence",
-                ("1: A word tokenizer; Would more text fix it?; Something in between",),
+                ("1: Words as tokens; Would more text fix it?; Something in between",),
             ),
             Step(
                 20,
@@ -130,13 +130,13 @@ PLANS = {
             Step(
                 15,
                 "Show chapter 4, ending on GPT-2's ids. Polls 1 and 3",
-                'Skip "A better cut"',
+                'Skip "A better pre-tokenizer"',
                 (*CHAPTER_4, PART_OF_A_CHARACTER, *LOST_TEXT),
             ),
             Step(
                 5,
                 "Show the widget of chapter 16",
-                "Cut first",
+                "Drop first",
                 (
                     "16: Letters are hidden; What a language costs",
                     "say You know how BPE works. The project of chapter 4 has you write it all.",
@@ -171,7 +171,7 @@ PLANS = {
                     "9: When the pad token is the end token; Too long: truncation; Both at once",
                     "9: No padding at all: packing",
                     "poll 15",
-                    "9: The wrapper that models use",
+                    "9: The same in Hugging Face",
                     "10",
                     "do 10.3",
                 ),
@@ -179,7 +179,7 @@ PLANS = {
             Step(
                 35,
                 "Show chapters 11 and 12, mainly their steppers. Polls 11 and 12. Exercise 12.2",
-                "Cut first",
+                "Drop first",
                 ("11", "poll 11", "poll 12", "12", "do 12.2"),
             ),
             BREAK,

@@ -87,14 +87,14 @@ POLLS = {
         ("likelihood", "frequency"),
         "b",
         11,
-        "Against the reference",
+        "Against Hugging Face",
     ),
     12: Poll(
         "SentencePiece is …",
         ("a fourth algorithm", "another name for Unigram", "a library"),
         "c",
         12,
-        "Against the reference",
+        "Against Hugging Face",
     ),
     13: Poll(
         "A user types `[SEP]`. By default the model gets …",
@@ -115,6 +115,6 @@ POLLS = {
         ("`vocab_size`", "`len(tokenizer)`", "The model's tables"),
         "b",
         9,
-        "The wrapper that models use",
+        "The same in Hugging Face",
     ),
 }

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from minitok import core
 from minitok.core import generating
-from minitok.core.chat import special_ids
+from minitok.core.chat_parts import special_ids
 from minitok.core.rules import Rule
 from minitok.course.display.markup import (
     Html,

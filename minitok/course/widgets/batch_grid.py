@@ -1,4 +1,4 @@
-"""Chapter 9: texts of different lengths, cut and padded into one rectangular batch."""
+"""Chapter 9: texts of different lengths, truncated and padded into one rectangular batch."""
 
 from collections.abc import Callable
 
@@ -18,7 +18,7 @@ from minitok.course.display.markup import (
 )
 from minitok.course.display.tokens import AnyTokenizer, TokenView
 from minitok.course.translation.language import say
-from minitok.course.widgets.controls import checkbox, dropdown, row, slider, text_box
+from minitok.course.widgets.controls import checkbox, choice, row, slider, text_box
 from minitok.course.widgets.copies import on_copies
 from minitok.course.widgets.panel import Panel
 
@@ -44,7 +44,7 @@ def batch_grid(
     def draw(lines: str, size: int, side: str, overflow: bool, stride: int) -> Html:
         if stride >= size:
             raise MinitokError(
-                say("The stride must be less than the max length, or no window would move on.")
+                say("The stride must be less than the max length, or no window would advance.")
             )
         most_windows = None if overflow else 1
         batch, row_names = [], []
@@ -60,9 +60,9 @@ def batch_grid(
             for name, ids, mask in named_rows[:MOST_ROWS]
         ]
         sizes = say(
-            "{rows}, {places}, {real:,} of them text.",
+            "{rows}, {positions}. Not padding: {real:,}.",
             rows=counted(len(rows), "row"),
-            places=counted(sum(map(len, rows)), "place"),
+            positions=counted(sum(map(len, rows)), "position"),
             real=sum(map(sum, masks)),
         )
         limit = say("Only the first {count} rows are drawn.", count=MOST_ROWS)
@@ -70,13 +70,13 @@ def batch_grid(
             sideways(table_of(drawn)),  # a rectangle cannot wrap
             line(limit) if len(rows) > MOST_ROWS else "",
             line(sizes),
-            line(say("Under each token is its attention mask.")),
+            line(say("The number under each token is its attention mask.")),
         )
 
     controls = {
         "lines": text_box(say("Texts"), "\n".join(texts), rows=3),
         "size": slider(say("Max length"), 8, low=2, high=14),
-        "side": dropdown(say("Pad on the"), [(say("right"), "right"), (say("left"), "left")]),
+        "side": choice(say("Pad on the"), [(say("right"), "right"), (say("left"), "left")]),
         "overflow": checkbox(say("Keep the overflow"), True),
         "stride": slider(say("Stride"), 1, low=0, high=4),
     }

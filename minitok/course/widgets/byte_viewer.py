@@ -91,7 +91,7 @@ def byte_viewer(
             blocks.append(draw_word(merged))
             tokens += merged
         summary = say(
-            "{characters}, {bytes}, {tokens}. A dashed token holds part of a character.",
+            "{characters}, {bytes}, {tokens}. A dashed box holds only part of a character.",
             characters=counted(len(text), "character"),
             bytes=counted(len(text.encode()), "byte"),
             tokens=counted(len(tokens), "token"),

@@ -58,13 +58,13 @@ def chat_viewer(
             if text[start:end].endswith("\n"):
                 rows.append([])
         note = say(
-            "{tokens}. A heavy border marks the loss mask: {count}.",
+            "{tokens}. Those with a thick border are in the loss mask: {count}.",
             tokens=counted(len(tokens), "token"),
             count=sum(mask),
         )
         warning = say(
-            "No role, such as `user:`, starts line {numbers}. "
-            "It is taken as part of the message before, or else as the user's.",
+            "These lines have no role (such as `user:`) at their start: {numbers}. "
+            "Each is added to the message before it, or else becomes a message of the user.",
             numbers=listed(lines_without_role),
         )
         return join(

@@ -1,18 +1,19 @@
-"""Chapter 21: a chat with a language model that shows every token, and can break the tokenizer."""
+"""Chapters 10 and 21: a chat with a model that shows every token, and can break the tokenizer."""
 
 from collections.abc import Callable, Iterable, Sequence
 from heapq import nlargest
 from math import exp
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from minitok import core
-from minitok.core.chat import Message, render_chatml, special_ids, text_ids
+from minitok.core.chat import Message
+from minitok.core.chat_parts import special_ids, text_ids
 from minitok.core.generating import Scores
 from minitok.course.display.markup import Html, bold, join, line, notice, page, stack, tag
 from minitok.course.display.tokens import TokenView
 from minitok.course.guard.time_limit import CLOCK, clock_stopped
 from minitok.course.translation.language import say
-from minitok.course.widgets.controls import button, checkbox, row, text_box
+from minitok.course.widgets.controls import button, checkbox, column, row, text_box
 from minitok.course.widgets.copies import on_copies
 from minitok.course.widgets.panel import Stepper
 from minitok.errors import MinitokError
@@ -23,6 +24,8 @@ LONGEST_PROMPT = 600  # ids
 IDS_SHOWN = 60
 CHOICES_SHOWN = 5
 TURNS_SHOWN = 6
+NAMES = {"user": say("You: "), "assistant": say("Model: ")}
+INTERRUPTED = say("You interrupted the reply. You can send another message.")
 
 
 class Choice(NamedTuple):
@@ -63,11 +66,15 @@ def off_by_one(tokenizer: core.Tokenizer, ids: list[int]) -> list[int]:
 
 
 def draw_turn(role: str, text: str) -> Html:
-    return tag("div", "margin:4px 0;white-space:pre-wrap;overflow-wrap:anywhere", bold(role), text)
+    style = "margin:4px 0;white-space:pre-wrap;overflow-wrap:anywhere"
+    return tag("div", style, bold(NAMES[role]), text)
 
 
 class Chat(Stepper[Frame]):
-    """Sending a message adds a turn. A switch has the last message answered again."""
+    """Sending a message adds a turn. A switch has the last message answered again.
+
+    A reply that is written with a switch on is shown, but never becomes part of a later prompt.
+    """
 
     def __init__(
         self,
@@ -82,40 +89,54 @@ class Chat(Stepper[Frame]):
         self.earlier: list[Message] = []  # the turns before the last message
         self.message = message
         self.prompt: list[int] = []
-        self.reply = ""
+        self.reply = ""  # as it is shown
+        self.kept_reply: str | None = None  # the reply that was written with every switch off
         self.is_writing = False
+        self.was_interrupted = False
 
         self.message_box = text_box(say("Message"), "")
-        self.message_box.continuous_update = False  # its value changes on Enter
+        self.message_box.continuous_update = False  # a busy kernel would get each key too late
         self.message_box.placeholder = say("Type, and press Enter")
-        self.message_box.layout.width = "75%"  # to leave room for the button
-        self.message_box.observe(self.send, "value")
+        self.message_box.layout.width = "65%"  # to leave room for the buttons
+        self.message_box.on_msg(self.send_on_enter)
+        self.send_button = button(say("Send"))
+        self.send_button.on_click(self.send)
         self.forget = button(say("Forget"))
-        self.forget.on_click(self.forget_earlier_turns)
+        self.forget.on_click(self.forget_conversation)
         switches = {
-            "plain_markers": checkbox(say("Markers as plain text")),
+            "plain_markers": checkbox(say("Special tokens as plain text")),
             "no_prompt": checkbox(say("No generation prompt")),
             "letters": checkbox(say("A token for each letter")),
             "shifted": checkbox(say("Ids off by one")),
         }
         super().__init__(self.answer, self.draw_choice, self.draw_last_choice, switches)
+        if self.was_interrupted:  # the cell itself was running, and must stop as any cell does
+            raise KeyboardInterrupt
         *_, steps, picture = self.box.children
-        typing = row(self.message_box, self.forget)
-        self.box.children = [typing, row(*switches.values()), steps, picture]
+        typing = row(self.message_box, self.send_button, self.forget)
+        self.box = column(typing, row(*switches.values()), steps, picture)
 
-    def send(self, change: object = None) -> None:
+    def send_on_enter(self, box: object, content: dict[str, Any], buffers: object) -> None:
+        """The box's value also changes when the learner leaves it, and that must send nothing."""
+        if content.get("event") == "submit":
+            self.send()
+
+    def send(self, clicked: object = None) -> None:
         typed = self.message_box.value
         if not typed.strip():
             return
-        if self.frames:  # or else the last message got an error, and no reply
+        if self.kept_reply is not None:
             self.earlier.append({"role": "user", "content": self.message})
-            self.earlier.append({"role": "assistant", "content": self.reply})
-        self.message = typed
+        if self.kept_reply:
+            self.earlier.append({"role": "assistant", "content": self.kept_reply})
+        self.message, self.kept_reply = typed, None
         self.message_box.value = ""
         self.refresh()
+        if not self.frames and not self.was_interrupted:  # an error: let the learner try again
+            self.message_box.value = typed
 
-    def forget_earlier_turns(self, button: object = None) -> None:
-        self.earlier = []
+    def forget_conversation(self, clicked: object = None) -> None:
+        self.earlier, self.message, self.kept_reply = [], "", None
         self.refresh()
 
     def prompt_ids(
@@ -124,15 +145,15 @@ class Chat(Stepper[Frame]):
         messages = [SYSTEM, *self.earlier, {"role": "user", "content": self.message}]
         ids, _ = self.encode_chat(self.tokenizer, messages, not no_prompt)
         if plain_markers:
-            text = render_chatml(messages, not no_prompt)
+            text = self.view.decode(ids)
             ids = text_ids(self.tokenizer, text, special_ids(self.tokenizer))
         if letters:
             ids = letter_by_letter(self.tokenizer, ids)
         if len(ids) > LONGEST_PROMPT:
             raise MinitokError(
                 say(
-                    "That is too long: {count:,} tokens, and this chat takes {most}. "
-                    "Press Forget, or send a shorter message.",
+                    "The prompt is too long: {count:,} tokens, and the limit is {most}. "
+                    "Send a shorter message, or press Forget to start a new conversation.",
                     count=len(ids),
                     most=LONGEST_PROMPT,
                 )
@@ -141,8 +162,8 @@ class Chat(Stepper[Frame]):
 
     def answer(self, **switches: bool) -> list[Frame]:
         """Have the reply written, and draw it after each token."""
+        self.reply, self.was_interrupted = "", False
         self.prompt = self.prompt_ids(**switches)
-        self.reply = ""
         frames: list[Frame] = []
         started = CLOCK.now()
 
@@ -162,29 +183,53 @@ class Chat(Stepper[Frame]):
             pieces = self.generate(self.tokenizer, watched_scores, self.prompt, limit=LONGEST_REPLY)
             for piece in pieces:
                 self.reply += piece
+        except KeyboardInterrupt:
+            self.was_interrupted = True
         finally:
             self.is_writing = False
-        if not frames:
-            raise MinitokError(say("This `generate` never asked the model."))
+        if not frames and not self.was_interrupted:
+            raise MinitokError(say("This `generate` never called the model."))
+        is_spoiled = any(switches.values())
+        if not is_spoiled and not (self.was_interrupted and self.kept_reply):
+            self.kept_reply = self.reply
         return frames
 
     def restart(self, **switches: object) -> Html:
         """Stay at the reply's end, where other steppers go back to their start."""
-        super().restart(**switches)
+        if not self.message:
+            return line(say("The conversation is empty. Type a message, and press Enter."))
+        try:
+            self.frames = self.make_frames(**switches)
+        except MinitokError as error:
+            return join(*self.draw_earlier_turns(), notice(str(error)))
+        if not self.frames:  # interrupted before the first token
+            return join(self.draw_turns(), notice(INTERRUPTED))
+        self.step.max = len(self.frames) - 1
         self.step.value = self.step.max
         return self.draw_last_choice(self.frames)
 
-    def draw_turns(self) -> Html:
-        names = {"user": say("You: "), "assistant": say("Model: ")}
-        turns = [draw_turn(names[each["role"]], each["content"]) for each in self.earlier]
+    def draw_earlier_turns(self) -> list[Html]:
+        turns = [draw_turn(each["role"], each["content"]) for each in self.earlier]
         if len(turns) > TURNS_SHOWN:
             hidden = say("{count} earlier messages are not shown.", count=len(turns) - TURNS_SHOWN)
-            turns = [line(hidden), *turns[-TURNS_SHOWN:]]
-        return join(
-            *turns,
-            draw_turn(names["user"], self.message),
-            draw_turn(names["assistant"], self.reply),
-        )
+            return [line(hidden), *turns[-TURNS_SHOWN:]]
+        return turns
+
+    def draw_turns(self) -> Html:
+        last_turns = draw_turn("user", self.message), draw_turn("assistant", self.reply)
+        return join(*self.draw_earlier_turns(), *last_turns)
+
+    def draw_remarks(self, frames: list[Frame]) -> Html:
+        """Why a finished reply ended early, and whether it stays in the conversation."""
+        remarks = []
+        if self.was_interrupted:
+            remarks.append(notice(INTERRUPTED))
+        elif frames[-1].choices[0].token_id not in special_ids(self.tokenizer):
+            limit = say("The reply reached the limit of {count} tokens.", count=len(frames))
+            remarks.append(notice(limit))
+        if any(self.values().values()):
+            remarks.append(line(say("A switch is on, so this reply will not be kept.")))
+        return join(*remarks)
 
     def draw_choice(self, frames: list[Frame], step: int) -> Html:
         written, choices = frames[step]
@@ -192,19 +237,16 @@ class Chat(Stepper[Frame]):
             stack(self.view.draw(token_id, "marked" if at == 0 else None), f"{chance:.0%}")
             for at, (token_id, chance) in enumerate(choices)
         ]
-        given = say("It was given {count} ids: ", count=len(self.prompt))
+        given = say("The prompt has {count} tokens: ", count=len(self.prompt))
         if len(self.prompt) > IDS_SHOWN:
-            given = say("It was given {count} ids, which end: ", count=len(self.prompt))
-        parts = [
+            given = say("The prompt has {count} tokens, and ends with: ", count=len(self.prompt))
+        return join(
             self.draw_turns(),
-            line(say("Its choices for token {number}: ", number=step + 1), *boxes),
-            line(say("It had written: "), self.view.draw_all(written) or say("nothing yet")),
+            "" if self.is_writing else self.draw_remarks(frames),
+            line(say("Its top predictions for token {number}: ", number=step + 1), *boxes),
+            line(say("Reply so far: "), self.view.draw_all(written) or say("nothing yet")),
             line(given, self.view.draw_all(self.prompt[-IDS_SHOWN:])),
-        ]
-        last_id = frames[-1].choices[0].token_id
-        if not self.is_writing and last_id not in special_ids(self.tokenizer):
-            parts.insert(1, notice(say("Cut off after {count} tokens.", count=len(frames))))
-        return join(*parts)
+        )
 
     def draw_last_choice(self, frames: list[Frame]) -> Html:
         return self.draw_choice(frames, len(frames) - 1)

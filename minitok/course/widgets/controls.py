@@ -10,6 +10,25 @@ LABEL_STYLE = {"description_width": "90px"}
 TEXT_LAYOUT = {"width": "98%", "max_width": "720px"}
 SLIDER_LAYOUT = {"width": "330px"}
 
+# Outside a text box, JupyterLab takes plain keys as commands: `r` turns the cell raw, and `d d`
+# deletes it (ipywidgets issue 3912). The first listener keeps those keys inside our widgets.
+# The second sends a box's text to Python before the news that Enter was pressed in it.
+# A widget cannot run a <script>, but it does run the handler of an image that fails to load.
+KEY_HANDLING = """<img alt="" src="data:," onerror="
+    if (window.minitokHandlesKeys) return;
+    window.minitokHandlesKeys = true;
+    const isOurs = event => event.target.closest('.minitok-widget');
+    document.body.addEventListener('keydown', event => {
+        const isShortcut = event.ctrlKey || event.metaKey || event.altKey || event.key == 'Enter';
+        if (isOurs(event) && !isShortcut) event.stopPropagation();
+    });
+    document.body.addEventListener('keydown', event => {
+        if (isOurs(event) && event.key == 'Enter' && event.target.type == 'text') {
+            event.target.dispatchEvent(new Event('change', {bubbles: true}));
+        }
+    }, {capture: true});
+">"""
+
 
 def ipywidget(class_name: str, *arguments: object, **options: object) -> Control:
     """Make a widget of the named class. ipywidgets is optional, so it is imported only now."""
@@ -39,10 +58,16 @@ def selection_slider(label: str, options: Iterable[object], index: int) -> Contr
     )
 
 
-def dropdown(label: str, options: Iterable[object], value: object = None) -> Control:
-    """An option is a value or a (text, value) pair. Without `value`, the first is chosen."""
+def choice(label: str, options: Iterable[object], value: object = None) -> Control:
+    """A button for each option, of which one is pressed: the first, unless `value` is given.
+
+    An option is a value or a (text, value) pair.
+    """
     chosen = {} if value is None else {"value": value}
-    return labelled("Dropdown", label, options=list(options), **chosen)
+    style = LABEL_STYLE | {"button_width": "auto"}
+    return ipywidget(
+        "ToggleButtons", description=label, options=list(options), style=style, **chosen
+    )
 
 
 def checkbox(label: str, value: bool = False) -> Control:
@@ -56,3 +81,9 @@ def button(label: str, class_name: str = "Button") -> Control:
 
 def row(*controls: Control) -> Control:
     return ipywidget("HBox", controls, layout={"flex_flow": "row wrap"})
+
+
+def column(*rows: Control) -> Control:
+    """The outermost box of a widget. Keys that are pressed in it do not edit the notebook."""
+    key_handling = ipywidget("HTML", KEY_HANDLING, layout={"display": "none"})
+    return ipywidget("VBox", [key_handling, *rows]).add_class("minitok-widget")

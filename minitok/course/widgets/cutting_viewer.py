@@ -16,12 +16,12 @@ from minitok.course import texts
 from minitok.course.display.markup import Html, code, counted, join, line, notice, table
 from minitok.course.display.tokens import draw_token
 from minitok.course.translation.language import say
-from minitok.course.widgets.controls import checkbox, dropdown, row, text_box
+from minitok.course.widgets.controls import checkbox, choice, row, text_box
 from minitok.course.widgets.panel import Panel
 from minitok.fast.bpe_training import train_bpe_fast
 from minitok.shared.patterns import compile_pattern
 
-CUTTERS = {
+PRE_TOKENIZERS = {
     "Whitespace": pre_tokenizers.Whitespace(),
     "WhitespaceSplit": pre_tokenizers.WhitespaceSplit(),
     "BertPreTokenizer": pre_tokenizers.BertPreTokenizer(),
@@ -33,9 +33,13 @@ CUTTERS = {
 MERGE_COUNT = 600
 
 
-def learned_ranks(clean: Callable[[str], str], cut: Callable[[str], list[str]]) -> dict[Pair, int]:
-    """The merges that BPE learns from the sample texts, behind this normalizer and this cut."""
-    counts = count_words(map(clean, (texts.english() + texts.chinese()).splitlines()), cut)
+def learned_ranks(
+    normalize: Callable[[str], str], pre_tokenize: Callable[[str], list[str]]
+) -> dict[Pair, int]:
+    """The merges that BPE learns from the sample texts, with these two stages."""
+    counts = count_words(
+        map(normalize, (texts.english() + texts.chinese()).splitlines()), pre_tokenize
+    )
     start = starting_vocabulary(counts)
     _, merges = train_bpe_fast(counts, start, len(start) + MERGE_COUNT)
     return rank_merges(merges)
@@ -67,7 +71,7 @@ def cutting_viewer(
         form: Any,
         strip: bool,
         lower: bool,
-        cutter: str,
+        pre_tokenizer: str,
         digits: bool,
         **split_options: Any,
     ) -> Html:
@@ -83,60 +87,68 @@ def cutting_viewer(
             text = normalize(text)
             rows.append([name, code(text), counted(len(text), "character")])
 
-        def first_cut(text: str) -> list[str]:
-            if cutter == "Split":
+        def first_split(text: str) -> list[str]:
+            if pre_tokenizer == "Split":
                 return split(text, **split_options)
-            return [word for word, _ in CUTTERS[cutter].pre_tokenize_str(text)]
+            return [word for word, _ in PRE_TOKENIZERS[pre_tokenizer].pre_tokenize_str(text)]
 
-        def cut(text: str) -> list[str]:
-            return cut_in_turn(text, [first_cut, cutting.split_digits] if digits else [first_cut])
+        def pre_tokenize(text: str) -> list[str]:
+            return cut_in_turn(
+                text, [first_split, cutting.split_digits] if digits else [first_split]
+            )
 
-        words = cut(text)
-        settings = (*steps, cutter, digits, *split_options.values())
+        words = pre_tokenize(text)
+        settings = (*steps, pre_tokenizer, digits, *split_options.values())
         if settings not in ranks_for:
-            ranks_for[settings] = learned_ranks(cleaning.Normalizers(list(steps.values())), cut)
+            ranks_for[settings] = learned_ranks(
+                cleaning.Normalizers(list(steps.values())), pre_tokenize
+            )
         ranks = ranks_for[settings]
         tokens = [token for word in words for token in apply_merges(tuple(word), ranks)]
-        in_stand_ins = cutter == "ByteLevel"
+        in_stand_ins = pre_tokenizer == "ByteLevel"
         for name, parts, count in [
-            (say("cut"), words, counted(len(words), "word")),
+            (say("pre-tokenized"), words, counted(len(words), "word")),
             ("BPE", tokens, counted(len(tokens), "token")),
         ]:
             boxes = [draw_token(part, in_stand_ins) for part in parts]
             rows.append([name, join(*boxes), count])
-        how = cutter
-        if cutter == "Split":
-            how = say("Split at {pattern}, {behavior}", **split_options)
+        how = pre_tokenizer
+        if pre_tokenizer == "Split":
+            how = say("Split at {pattern} ({behavior})", **split_options)
         note = say(
-            "The cut is {how}. BPE has learned {count} merges, behind these same steps.",
+            "Pre-tokenizer: {how}. BPE learned {count} merges with these same steps.",
             how=how,
             count=MERGE_COUNT,
         )
-        cuts_stand_ins = in_stand_ins and digits and has_false_digits(text)
+        splits_stand_ins = in_stand_ins and digits and has_false_digits(text)
         warning = say(
-            "The digit cut comes second, so it sees stand-ins, and takes ½, ² and their like for "
-            "digits. That cuts characters apart. In a real tokenizer, cut digits first."
+            "The digits are split after ByteLevel, so this step sees stand-ins. It treats ½ and ² "
+            "as digits, which breaks characters apart. In a real tokenizer, split digits first."
         )
-        return join(table([], rows), notice(warning) if cuts_stand_ins else "", line(note))
+        return join(table([], rows), notice(warning) if splits_stand_ins else "", line(note))
 
     forms = [(say("none"), "none"), *((form, form) for form in ("NFC", "NFD", "NFKC", "NFKD"))]
     controls = {
         "text": text_box(say("Text"), text, rows=2),
-        "form": dropdown(say("Normal form"), forms, "NFD"),
+        "form": choice(say("Normal form"), forms, "NFD"),
         "strip": checkbox(say("Strip marks"), True),
         "lower": checkbox(say("Lowercase"), True),
-        "cutter": dropdown(say("Cut with"), ["Split", *CUTTERS]),
-        "digits": checkbox(say("Then cut out digits")),
+        "pre_tokenizer": choice(say("Pre-tokenizer"), ["Split", *PRE_TOKENIZERS]),
+        "digits": checkbox(say("Then split digits")),
         "pattern": text_box(say("Pattern"), r"\s"),
-        "behavior": dropdown(say("Behaviour"), cutting.STAY_TOGETHER, "merged_with_next"),
+        "behavior": choice(say("Behaviour"), cutting.STAY_TOGETHER, "merged_with_next"),
         "invert": checkbox(say("Invert")),
     }
-    text_row, *cleaners, cutter, digits, pattern, behavior, invert = controls.values()
+    text_row, form, strip, lower, pre_tokenizer, digits, pattern, behavior, invert = (
+        controls.values()
+    )
     pattern.layout.width = "220px"
-    split_row = row(pattern, behavior, invert)
+    split_row = row(pattern, invert, behavior)
 
     def show_split_options(change: Any) -> None:
         split_row.layout.display = None if change.new == "Split" else "none"
 
-    cutter.observe(show_split_options, "value")
-    return Panel(draw, controls, [text_row, row(*cleaners), row(cutter, digits), split_row])
+    pre_tokenizer.observe(show_split_options, "value")
+    return Panel(
+        draw, controls, [text_row, form, row(strip, lower), pre_tokenizer, split_row, digits]
+    )

@@ -66,7 +66,7 @@ def draw_first_mismatch(frames: list[Frame]) -> Html:
         if frame.tokens != frame.expected:
             return notice(
                 say(
-                    "At step {step} this function leaves the course's path: "
+                    "At step {step} your function first differs from the course's: "
                     "it gives {got}, not {right}.",
                     step=step,
                     got=frame.tokens,
@@ -79,7 +79,8 @@ def draw_first_mismatch(frames: list[Frame]) -> Html:
 def draw_steps(frames: list[Frame], steps: range) -> Html:
     rows = [[step, draw_tokens(frames[step])] for step in steps]
     note = say(
-        "A number is the rank of the merge that joins its two neighbours. A dot: no such merge."
+        "A number is the rank of the merge that joins its two neighbours. "
+        "A dot means that no merge joins them."
     )
     return join(
         draw_first_mismatch(frames),

@@ -38,7 +38,7 @@ def fallback_viewer(
 ) -> Panel:
     """Three ways to encode an unseen character, each with a BPE that is trained on the corpus.
 
-    All three have the same cut and the same number of merges.
+    All three have the same pre-tokenizer and the same number of merges.
     """
     words = split_before_spaces(corpus)
     vocabulary, ranks = train(words, map(byte_fallback.byte_token, range(256)))
@@ -78,6 +78,6 @@ def fallback_viewer(
                 result=result,
             )
             parts += [line(summary), line(*boxes)]
-        return join(*parts, line(say("A dashed token holds part of a character.")))
+        return join(*parts, line(say("A dashed box holds only part of a character.")))
 
     return Panel(draw, {"text": text_box(say("Text"), text)})

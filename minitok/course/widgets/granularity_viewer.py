@@ -60,7 +60,7 @@ def granularity_viewer(
                 size=len(vocabulary),
             )
             rows += [line(summary), line(*boxes)]
-        note = say("Under each token is its id. One that is struck out is unknown.")
+        note = say("The number under each token is its id. A token that is crossed out is unknown.")
         return join(*rows, line(note))
 
     controls = {

@@ -7,7 +7,7 @@ from minitok.course import texts
 from minitok.course.display.markup import Html, bar, bold, join, line, listed, sentence, table
 from minitok.course.display.tokens import AnyTokenizer, TokenView
 from minitok.course.translation.language import label, say
-from minitok.course.widgets.controls import dropdown, row, text_box
+from minitok.course.widgets.controls import choice, text_box
 from minitok.course.widgets.copies import on_copies
 from minitok.course.widgets.panel import Panel
 
@@ -59,10 +59,10 @@ def language_viewer(
         )
 
     controls = {
-        "name": dropdown(say("Tokenizer"), [(label(name), name) for name in tokenizers]),
-        "language": dropdown(
+        "name": choice(say("Tokenizer"), [(label(name), name) for name in tokenizers]),
+        "language": choice(
             say("Language"), [(label(name), name) for name in sentences_in], language
         ),
         "text": text_box(say("Your text"), "", rows=2),
     }
-    return Panel(draw, controls, [row(controls["name"], controls["language"]), controls["text"]])
+    return Panel(draw, controls)

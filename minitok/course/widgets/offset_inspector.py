@@ -1,4 +1,4 @@
-"""Chapter 7: pick a token, and see where it came from at every stage of the pipeline."""
+"""Chapter 7b: pick a token, and see where it came from at every stage of the pipeline."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from minitok.core import Tokenizer, tracing
 from minitok.core.spans import Span, Traced, source, trace
+from minitok.core.tracing import follow
 from minitok.course.display.markup import Html, chip, code, join, sentence, table
 from minitok.course.display.tokens import draw_token, writes_stand_ins
 from minitok.course.translation.language import say
@@ -87,7 +88,7 @@ def offset_inspector(
     """Step through a tokenizer's tokens, with the spans that `follow_cut` gives them."""
 
     def make_frames(text: str) -> list[Frame]:
-        normalized = tracing.follow(trace(text), tokenizer.normalizer)
+        normalized = follow(trace(text), tokenizer.normalizer)
         words = follow_cut(normalized, tokenizer.pre_tokenizer)
         word_texts = [word.text for word in words]
         frames = []
@@ -96,7 +97,7 @@ def offset_inspector(
                 span = source(token, 0, len(token.text))
                 frames.append(Frame(text, normalized, word_texts, token.text, span, word_id))
         if not frames:
-            raise MinitokError(say("There are no tokens to pick from. Type a few words."))
+            raise MinitokError(say("This text has no tokens. Type a few words."))
         return frames
 
     draw = partial(draw_frame, in_stand_ins=writes_stand_ins(tokenizer))

@@ -10,7 +10,7 @@ from minitok.course.display import markup
 from minitok.course.display.guarded import guarded
 from minitok.course.display.markup import Html
 from minitok.course.translation.language import say
-from minitok.course.widgets.controls import Control, button, ipywidget, row, slider
+from minitok.course.widgets.controls import Control, button, column, ipywidget, row, slider
 from minitok.shared.arguments import require_text
 
 LONGEST_TEXT = 2_000
@@ -40,13 +40,13 @@ class Panel:
         self.left_out = ""  # a warning, if only the start of a text is used
         if rows is None:
             rows = list(controls.values())
-        self.box = ipywidget("VBox", [*rows, self.picture])
+        self.box = column(*rows, self.picture)
         for control in controls.values():
             control.observe(self.refresh, "value")
         self.refresh()
 
     def values(self) -> dict[str, Any]:
-        """The controls' values. A text that is too long is cut short, and `left_out` says so."""
+        """The controls' values. A text that is too long is shortened, and `left_out` says so."""
         values = {name: control.value for name, control in self.controls.items()}
         self.left_out = ""
         for name, value in values.items():

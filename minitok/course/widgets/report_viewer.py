@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable, Mapping
 
 from minitok import MinitokError
 from minitok.core import judging
+from minitok.core.byte_fallback import BYTE_TOKEN
 from minitok.course.display.markup import Html, bar, bold, code, counted, join, line, table
 from minitok.course.display.tokens import AnyTokenizer, TokenView, dropping_unknown, ids_with_spans
 from minitok.course.judging import findings
 from minitok.course.translation.language import label, say
-from minitok.course.widgets.controls import dropdown, row, slider, text_box
+from minitok.course.widgets.controls import choice, slider, text_box
 from minitok.course.widgets.copies import on_copies
 from minitok.course.widgets.panel import Panel
 from minitok.shared.arguments import require_many
@@ -134,7 +135,8 @@ class Report:
         """Only learned tokens are judged: not added ones, single bytes or parts of characters."""
         groups = defaultdict(list)
         for token_id, (text, is_whole) in self.tokens.items():
-            if is_whole and len(text.encode()) > 1 and token_id not in self.view.added_ids:
+            is_one_byte = len(text.encode()) <= 1 or BYTE_TOKEN.fullmatch(text)
+            if is_whole and not is_one_byte and token_id not in self.view.added_ids:
                 reason = suspicion(text)
                 if reason:
                     groups[reason].append(token_id)
@@ -213,9 +215,8 @@ def report_viewer(
         return join(typed_text if text else "", *parts)
 
     controls = {
-        "section": dropdown(say("Show"), [say("Everything"), *sections]),
+        "section": choice(say("Show"), [say("Everything"), *sections]),
         "rare": slider(say("Rare, up to"), RARE_USES, low=1, high=50),
         "text": text_box(say("Your text"), ""),
     }
-    section, rare, text = controls.values()
-    return Panel(draw, controls, [row(section, rare), text])
+    return Panel(draw, controls)

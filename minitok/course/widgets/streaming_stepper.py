@@ -59,7 +59,7 @@ def draw_steps(frames: list[Frame], last: int | None = None) -> Html:
         line(bold(say("The stream so far: ")), code("".join(frame.given_out for frame in shown))),
         line(limit) if len(rows) < len(shown) else "",
         table(
-            [say("step"), say("context"), say("arrives"), say("held back"), say("given out")], rows
+            [say("step"), say("context"), say("new token"), say("held back"), say("output")], rows
         ),
     )
 

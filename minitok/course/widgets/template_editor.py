@@ -7,7 +7,7 @@ from minitok import Tokenizer
 from minitok.core import templates
 from minitok.core.cleaning import nfkc
 from minitok.core.templates import Slot
-from minitok.core.tokenizer import nothing_added
+from minitok.core.verbatim import nothing_added
 from minitok.course.display.markup import Html, bold, chip, grid, join, line, notice, sentence
 from minitok.course.display.tokens import AnyTokenizer, TokenView, special_ids
 from minitok.course.translation.language import say
@@ -66,9 +66,9 @@ def template_editor(
             box = views[False].draw(token_id)
             columns.append(grid([[(cell, 1)] for cell in (box, token_id, type_id, masked)]))
         return join(
-            line(sentence("Filling {template}", template=bold(template))),
+            line(sentence("Template: {template}", template=bold(template))),
             line(row_names, *columns),
-            line(say("A double border marks a special token's id, wherever it came from.")),
+            line(say("A double border marks a special token, from the template or a text.")),
         )
 
     controls = {

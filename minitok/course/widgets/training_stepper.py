@@ -22,7 +22,7 @@ from minitok.course.display.markup import (
     visible,
 )
 from minitok.course.translation.language import say
-from minitok.course.widgets.controls import button, checkbox, dropdown, row, text_box
+from minitok.course.widgets.controls import checkbox, choice, text_box
 from minitok.course.widgets.panel import Stepper
 from minitok.course.widgets.training_frames import MOST_MERGES, Frame, training_frames
 
@@ -31,6 +31,7 @@ MOST_PAIRS = 6
 STILL_STEPS = 7  # in the still picture
 STILL_WORDS = 4
 LONGEST_BAR = 90  # pixels
+TALLEST_GUESSES = "140px"  # more pairs than fit in this scroll
 
 
 def draw_word(word: Word, pair: Pair | None) -> Html:
@@ -60,7 +61,7 @@ def tied_pairs(frame: Frame) -> list[Pair]:
 
 
 def draw_words(frame: Frame, pair: Pair | None) -> Html:
-    """The commonest words. If not all fit, those that hold the pair are chosen first."""
+    """The most frequent words. If not all fit, those that hold the pair are chosen first."""
     words = sorted(frame.words, key=lambda entry: -entry.frequency)
     holders_first = sorted(words, key=lambda entry: pair not in list(pairwise(entry.tokens)))
     rows: list[list[object]] = [
@@ -74,7 +75,7 @@ def draw_words(frame: Frame, pair: Pair | None) -> Html:
 
 
 def draw_pairs(frame: Frame) -> Html:
-    """The commonest pairs, with the next one at the top and any tie pointed out."""
+    """The most frequent pairs, with the next one at the top and any tie pointed out."""
     counts = frame.pair_counts
     tied = tied_pairs(frame)
 
@@ -99,7 +100,7 @@ def draw_pairs(frame: Frame) -> Html:
     hidden = len(set(tied) - set(leading))
     if hidden:
         rows.append(["", "", "", say("and {count} more in the tie", count=hidden)])
-    return table([say("leading pairs"), say("ids"), say("count"), ""], rows)
+    return table([say("most frequent pairs"), say("ids"), say("count"), ""], rows)
 
 
 def draw_merges(merges: list[Pair]) -> Html:
@@ -113,9 +114,9 @@ def draw_first_problem(frames: list[Frame]) -> Html:
         if frame.mismatch:
             return notice(
                 say(
-                    "At step {step} these functions leave the course's path: {departure}",
+                    "At step {step} your functions first differ from the course's: {difference}",
                     step=step,
-                    departure=frame.mismatch,
+                    difference=frame.mismatch,
                 )
             )
         if frame.error:
@@ -138,7 +139,7 @@ def draw_frame(frames: list[Frame], step: int, hide_next: bool = False) -> Html:
     if frame.next_pair is None:
         right_side = line(why_training_ends(frame))
     elif hide_next:
-        right_side = line(say("Which pair is next? Pick one, then Check."))
+        right_side = line(say("Which pair is next? Press its button above."))
     else:
         right_side = draw_pairs(frame)
     column = partial(tag, "div", "display:inline-block;vertical-align:top;margin-right:24px")
@@ -187,11 +188,13 @@ def judge_guess(frame: Frame, guess: Pair) -> Html:
     else:
         best = max(frame.pair_counts.values())
         verdict = say(
-            "Not this time: its count is {count}, and {best} wins.", count=count, best=best
+            "Not this time: its count is {count}, and the highest is {best}.",
+            count=count,
+            best=best,
         )
     return line(
         sentence(
-            "You picked {pair}. {verdict} Press Forward to go on.",
+            "You picked {pair}. {verdict} Press Forward to continue.",
             pair=chips(guess),
             verdict=bold(verdict),
         )
@@ -203,24 +206,23 @@ class TrainingStepper(Stepper[Frame]):
 
     def __init__(self, corpus: str, make_frames: Callable[..., list[Frame]], guess: bool) -> None:
         self.guessing = checkbox(say("Guess first"), guess)
-        self.guess = dropdown(say("Your guess"), [])
-        self.check = button(say("Check"))
+        self.guess = choice(say("Your guess"), [])
+        self.guess.layout.max_height = TALLEST_GUESSES
+        self.guess.layout.overflow = "auto"
         self.guessing.observe(self.show_step, "value")
-        self.check.on_click(self.reveal)
+        self.guess.observe(self.reveal, "value")
         inputs = {"corpus": text_box(say("Corpus"), corpus, rows=2)}
-        guess_row = row(self.guessing, self.guess, self.check)
-        super().__init__(make_frames, self.ask, draw_all, inputs, [guess_row])
+        super().__init__(make_frames, self.ask, draw_all, inputs, [self.guessing, self.guess])
 
     def ask(self, frames: list[Frame], step: int) -> Html:
         """Draw a step. When guessing is on, hide the next merge and offer the pairs to pick."""
         pairs = sorted(frames[step].pair_counts) if self.guessing.value else []
+        self.guess.index = None  # so that no pair is chosen among the new options either
         self.guess.options = [(" + ".join(map(visible, pair)), pair) for pair in pairs]
-        self.guess.index = 0 if pairs else None
-        for control in (self.guess, self.check):
-            control.layout.display = None if pairs else "none"
+        self.guess.layout.display = None if pairs else "none"
         return draw_frame(frames, step, hide_next=self.guessing.value)
 
-    def reveal(self, clicked: object = None) -> None:
+    def reveal(self, change: object = None) -> None:
         """Say whether the guess was right, and draw the step with nothing hidden."""
         if self.frames and self.guess.value:
             frames, step = self.frames, self.step.value

@@ -30,7 +30,7 @@ def describe_mismatch(got: object, expected: object) -> str:
 
 
 def draw_heading(words: list[str], current: int, longest_word: int) -> Html:
-    """Which word of several is shown, and whether it has been cut short."""
+    """Which word of several is shown, and whether it has been shortened."""
     lines = []
     if len(words) > 1:
         boxes = [
@@ -39,7 +39,7 @@ def draw_heading(words: list[str], current: int, longest_word: int) -> Html:
         ]
         which = sentence("Word {number} of {words}", number=current + 1, words=join(*boxes))
         left_out = len(words) - MOST_WORDS
-        more = " " + say("and {words}, left out", words=counted(left_out, "more word"))
+        more = " " + say("and {words}, not shown", words=counted(left_out, "more word"))
         lines.append(line(which, more if left_out > 0 else ""))
     if len(words[current]) > longest_word:
         limit = say("Only the first {count} characters of this word are used.", count=longest_word)
@@ -57,7 +57,7 @@ def latest_steps(sizes: list[int]) -> range:
 
 def word_stepper(
     text: str,
-    cut: Callable[[str], list[str]],
+    split: Callable[[str], list[str]],
     word_frames: Callable[[str], list[Any]],
     draw_steps: Callable[[list[Any], range], Html],
     size_of: Callable[[Any], int],
@@ -69,7 +69,7 @@ def word_stepper(
     """
 
     def make_steps(word: str) -> list[WordStep]:
-        words = cut(word)  # the box asks for a word, but may hold several
+        words = split(word)  # the box asks for a word, but may hold several
         if not words:
             raise MinitokError(say("Type a word, or a few."))
         steps: list[WordStep] = []

@@ -85,7 +85,7 @@ def add_notes(notebook: Notebook, name: str, choice: Choice) -> None:
     """Say where a short course goes on, and in the first notebook, who translated it."""
     chapter = chapter_number(Path(name))
     following = min((each for each in choice.chapters if each > chapter), default=None)
-    to_read = [each.stem for each in CHAPTERS[chapter].sittings if not each.is_reference]
+    to_read = [each.stem for each in CHAPTERS[chapter].sittings]
     ends_chapter = not name.startswith("notebooks/") or Path(name).stem not in to_read[:-1]
     with using_language(choice.language):
         if following and following != chapter + 1 and ends_chapter:

@@ -67,10 +67,10 @@ def judge_hasty_word(word: Any) -> str | None:
     if any(left in RANKS and right in RANKS for left, right in pairwise(pairwise(word))):
         return say(
             "Both give {tokens}. Two merges compete here, but the left one has the smaller rank, "
-            "so both methods pick it. Make the right one win.",
+            "so both methods pick it. The merge on the right must have the smaller rank.",
             tokens=tokens,
         )
-    return say("Both give {tokens}. You need two merges that want the same letter.", tokens=tokens)
+    return say("Both give {tokens}. You need two merges that use the same letter.", tokens=tokens)
 
 
 def ancestry(token: str, merges: list[Pair]) -> list[Pair]:
@@ -122,22 +122,34 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             say("Rank 0 was learned first, so the lowest rank wins, not the highest."): (
                 wrong_merger(max)
             ),
-            say("That is the replay. Ask the word for its lowest rank, afresh after each merge."): (
-                lambda word, ranks: reduce(bpe.merge_pair, sorted(ranks, key=ranks.get), word)
-            ),
-            say("Keep going: a merge can make a new pair that has a rank."): (
+            say(
+                "This goes through the merges only once. Search the word again after each merge."
+            ): (lambda word, ranks: reduce(bpe.merge_pair, sorted(ranks, key=ranks.get), word)),
+            say("Do not stop after one merge. Repeat until no pair has a rank."): (
                 wrong_merger(min, rounds=1)
             ),
-            say("Where the best pair occurs twice, the leftmost goes first."): (
+            say("If the best pair occurs twice, merge the leftmost one first."): (
                 wrong_merger(
                     lambda candidates: min(reversed(candidates), key=lambda each: each.rank)
                 )
             ),
-            say("Rank 0 is a rank, but `if ranks.get(pair)` takes it for none."): (
+            say("Rank 0 is a rank too, but `if ranks.get(pair)` treats it as false."): (
                 lambda word, ranks: bpe.apply_merges(
                     word, {pair: rank for pair, rank in ranks.items() if rank}
                 )
             ),
+        },
+        rare={
+            say(
+                "Merge only the leftmost occurrence, and then search again. "
+                "Here the first merge makes a new pair with a lower rank."
+            ): [
+                (tuple("abab"), {("ab", "a"): 0, ("a", "b"): 1}),
+                (tuple("aaaa"), {("aa", "a"): 0, ("a", "a"): 1}),
+            ],
+            say("A rank can be very large. Your number for a pair with no rank must be larger."): [
+                (tuple("abc"), {("b", "c"): 500_000})
+            ],
         },
     ),
     "hand_tokens": by_hand(
@@ -148,11 +160,11 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
                 ["r"]
             ),
             say("`h` + `e` has a lower rank than `e` + `a`."): ["re", "h"],
-            say("`t` went to `th` long before, and `ea` was never made."): ["re", "he", "at"],
-            say("`e` + `r` has the lowest rank of all, so that `e` is taken."): (
+            say("`t` was merged into `th` earlier, and `ea` was never made."): ["re", "he", "at"],
+            say("`e` + `r` has the lowest rank of all, so that `e` is already merged."): (
                 ["re", "he", "a", "the"]
             ),
-            say("Two finished tokens can form a new pair. Is it in the list?"): (
+            say("Two merged tokens can form a new pair. Is it in the list?"): (
                 ["re", "he", "a", "th"]
             ),
         },
@@ -168,10 +180,10 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         ],
         ancestry_case,
         {
-            say("A merge can spell part of the token without having been used to make it."): (
+            say("A merge can spell a part of the token and still not be in its tree."): (
                 lambda token, merges: [pair for pair in merges if "".join(pair) in token]
             ),
-            say("The two halves have ancestors of their own."): (
+            say("Also list the merges that made the two halves."): (
                 lambda token, merges: ancestry(token, merges)[-1:]
             ),
             say("List each merge once, even if the tree uses it twice."): lambda token, merges: [
@@ -184,16 +196,21 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
     ),
     "fewest_tokens": FunctionCheck(
         fewest_tokens,
-        [("", ["a"]), ("aa", ["a"]), ("abcc", ["a", "b", "c", "ab", "bcc"])],
+        [
+            ("", ["a"]),
+            ("aa", ["a"]),
+            ("a" * 9, ["a", "a" * 8]),
+            ("abcc", ["a", "b", "c", "ab", "bcc"]),
+        ],
         lambda random: (
             cases.text(random, longest=9),
             sorted({*"abc", *(cases.text(random, longest=3) for _ in range(8))}),
         ),
         {
-            say("That is longest match. A shorter first token can leave a better rest."): (
+            say("That is longest match. A shorter first token can give fewer tokens in all."): (
                 greedy_count
             ),
-            say("Count the tokens, not the cuts between them."): (
+            say("Count the tokens, not the boundaries between them."): (
                 lambda word, vocabulary: max(fewest_tokens(word, vocabulary) - 1, 0)
             ),
         },

@@ -25,11 +25,11 @@ def judge_wasteful(answer: Any) -> str | None:
     """Wanted: numbers for which starting a window at every step makes more than are needed."""
     length, size, stride = answer
     if not 0 <= stride < size or not 0 < length < 10_000:
-        return say("Keep to a length from 1 to 9,999, and a stride that is less than the size.")
+        return say("Use a length from 1 to 9,999, and a stride that is less than the size.")
     if len(range(0, length, size - stride)) > len(windows(length, size, stride)):
         return None
     if stride == 0:
-        return say("With no stride it is always right.")
+        return say("With a stride of 0, the function is always right.")
     return say(
         "Both give the same windows. Can a window start after an earlier one has reached the end?"
     )
@@ -49,21 +49,24 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         batch_case,
         {
             say("A real token can have the pad id. Make the mask from the lengths."): masked_by_id,
-            say("With 'left', the filling goes in front, in the rows and in the masks."): (
+            say("With 'left', the padding goes in front, in the rows and in the masks."): (
                 lambda batch, pad_id, direction: pad_batch(batch, pad_id)
             ),
-            say("Fill with `pad_id`, which need not be 0."): (
+            say("Pad with `pad_id`, which is not always 0."): (
                 lambda batch, _, direction: pad_batch(batch, 0, direction)
             ),
         },
     ),
     "hand_windows": by_hand(
-        lambda: windows(13, size=7 - 2, stride=2),  # [CLS] and [SEP] take two of the 7 places
+        lambda: windows(13, size=7 - 2, stride=2),  # [CLS] and [SEP] take two of the 7 positions
         say("Look again at the {ordinal} window."),
         {
-            say("The two special tokens count toward the size."): [(0, 7)],
+            say("The two special tokens count towards the size."): [(0, 7)],
             say("Each window repeats `stride` tokens of the one before."): [(0, 5), (5, 10)],
-            say("The stride is the overlap, not the step."): [(0, 5), (2, 7)],
+            say("The stride is the overlap, not the distance between two starts."): [
+                (0, 5),
+                (2, 7),
+            ],
         },
         say("a list of (start, end) pairs"),
     ),

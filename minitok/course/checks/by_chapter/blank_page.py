@@ -1,9 +1,11 @@
 """Checks for chapter 4's project: a whole byte-level BPE, whose tokens are `bytes`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
+
+import regex
 
 from minitok.core import Tokenizer, load
 from minitok.core.bpe import (
@@ -36,8 +38,21 @@ from minitok.errors import MinitokError
 
 Ids = dict[bytes, int]
 Merges = list[tuple[bytes, bytes]]
-Cut = Callable[[str], list[str]]
+Split = Callable[[str], list[str]]
 LETTERS = "aab é"
+ZERO_BYTES = regex.compile(r"(?:\\x00){2,}")  # in a repr; no right answer has two in a row
+BYTES_HINT = say("bytes(97) makes 97 zero bytes. For the single byte 97, write bytes([97]).")
+SPLIT_FIRST = say("Split the text into words first. No pair goes across two words.")
+
+
+class Trained(NamedTuple):
+    vocabulary: Ids
+    merges: Merges
+
+    def __repr__(self) -> str:
+        """The vocabulary is too long to show."""
+        count = len(self.vocabulary)
+        return say("{count} tokens, and the merges {merges}", count=count, merges=self.merges)
 
 
 def as_bytes(vocabulary: dict[str, int], merges: list[Pair]) -> tuple[Ids, Merges]:
@@ -54,8 +69,8 @@ def each_word_once(text: str) -> list[str]:
     return list(dict.fromkeys(GPT2_WORD.findall(text)))
 
 
-def train(text: str, merge_count: int, cut: Cut = GPT2_WORD.findall) -> tuple[Ids, Merges]:
-    counts = count_words([text], lambda each: list(map(to_stand_ins, cut(each))))
+def train(text: str, merge_count: int, split: Split = GPT2_WORD.findall) -> tuple[Ids, Merges]:
+    counts = count_words([text], lambda each: list(map(to_stand_ins, split(each))))
     return as_bytes(*train_bpe(counts, BYTE_OF, 256 + merge_count))
 
 
@@ -74,36 +89,73 @@ def train_with_other_ties(text: str, merge_count: int, by_bytes: bool) -> tuple[
     return as_bytes(vocabulary, merges)
 
 
-def training_difference(expected: Any, got: Any) -> dict[str, str]:
-    """A vocabulary is too long to show, so show the first merge or token that differs."""
-    (right_ids, right_merges), (ids, merges) = expected, got
-    if merges != right_merges:
-        at = first_difference(right_merges, merges) + 1
-        return {
-            EXPECTED: say("merges that start {merges}", merges=right_merges[:at]),
-            GOT: say("merges that start {merges}", merges=merges[:at]),
-        }
-    token = next(each for each in [*right_ids, *ids] if right_ids.get(each) != ids.get(each))
-    return {
-        EXPECTED: say("{token} has the id {id}", token=token, id=right_ids.get(token)),
-        GOT: say("{token} has the id {id}", token=token, id=ids.get(token)),
-    }
+def with_bytes_hint(rows: dict[str, str], got: object) -> dict[str, str]:
+    """Add a row to a report if the result shows that `bytes(n)` was written for `bytes([n])`."""
+    if not ZERO_BYTES.search(repr(got)):
+        return rows
+    shortened = {name: ZERO_BYTES.sub(r"\\x00\\x00...", text) for name, text in rows.items()}
+    return shortened | {say("hint"): BYTES_HINT}
 
 
-def train_to_compare(function: Any, text: str, merge_count: int) -> Any:
+def call_with_bytes_hint(function: Any, *arguments: Any) -> Any:
+    """The same slip may instead end in an error, when a token of zero bytes is looked up."""
+    try:
+        return function(*arguments)
+    except (KeyError, ValueError) as error:
+        if ZERO_BYTES.search(str(error)):
+            raise MinitokError(BYTES_HINT).with_traceback(error.__traceback__) from None
+        raise
+
+
+def describe_merge(merges: Merges, at: int) -> str:
+    if at < len(merges):
+        return say("merge {number} is {pair}", number=at + 1, pair=merges[at])
+    return say("no merge {number}", number=at + 1)
+
+
+def describe_entry(vocabulary: Ids, token: bytes) -> str:
+    if token in vocabulary:
+        return say("{token} has the id {id}", token=token, id=vocabulary[token])
+    return say("{token} is not in the vocabulary", token=token)
+
+
+def training_difference(expected: Trained, got: Trained) -> dict[str, str]:
+    """The first merge that differs, or else the first entry of the vocabulary."""
+    both = {EXPECTED: expected, GOT: got}
+    if got.merges != expected.merges:
+        at = first_difference(expected.merges, got.merges)
+        rows = {name: describe_merge(each.merges, at) for name, each in both.items()}
+    else:
+        right, theirs = expected.vocabulary, got.vocabulary
+        token = next(each for each in right | theirs if right.get(each) != theirs.get(each))
+        rows = {name: describe_entry(each.vocabulary, token) for name, each in both.items()}
+    return with_bytes_hint(rows, tuple(got))
+
+
+def train_to_compare(function: Any, text: str, merge_count: int) -> Trained | None:
     """The function's result, with its merges as a list of tuples whatever it made them of."""
-    result = function(text, merge_count)
-    if result is None:
-        return None
-    vocabulary, merges = result
-    if not all(isinstance(token, bytes) for token in vocabulary):
-        raise MinitokError(say("The vocabulary goes from token to id, and a token is a `bytes`."))
-    return dict(vocabulary), [tuple(merge) for merge in merges]
+    match call_with_bytes_hint(function, text, merge_count):
+        case None:
+            return None
+        case [Mapping() as vocabulary, Iterable() as merges]:
+            if not all(isinstance(token, bytes) for token in vocabulary):
+                raise MinitokError(
+                    say("The vocabulary goes from token to id, and a token is a `bytes`.")
+                )
+            pairs = [tuple(merge) if isinstance(merge, list) else merge for merge in merges]
+            return Trained(dict(vocabulary), pairs)
+    raise MinitokError(say("Return two things: first the vocabulary, and then the merges."))
 
 
-def encode(text: str, vocabulary: Ids, merges: Merges, cut: Cut = GPT2_WORD.findall) -> list[int]:
+def encode_to_compare(function: Any, text: str, vocabulary: Ids, merges: Merges) -> Any:
+    return call_with_bytes_hint(function, text, vocabulary, merges)
+
+
+def encode(
+    text: str, vocabulary: Ids, merges: Merges, split: Split = GPT2_WORD.findall
+) -> list[int]:
     ranks = rank_merges((as_stand_ins(left), as_stand_ins(right)) for left, right in merges)
-    words = [apply_merges(tuple(to_stand_ins(word)), ranks) for word in cut(text)]
+    words = [apply_merges(tuple(to_stand_ins(word)), ranks) for word in split(text)]
     return [vocabulary[to_bytes(token)] for word in words for token in word]
 
 
@@ -141,7 +193,7 @@ def gpt2() -> Tokenizer:
 
 def judge_gpt2_ids(function: Any) -> str | None:
     """Wanted: GPT-2's ids, from its vocabulary and merges."""
-    function("a", {b"a": 0}, [])  # so that a stub is "not started", even with no network
+    encode_to_compare(function, "a", {b"a": 0}, [])  # a stub is "not started", even offline
     try:
         with clock_stopped():
             model: Any = gpt2().model
@@ -169,14 +221,12 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [("", 1), ("ab", 0), ("ab", 5), ("aaa", 1), ("ba ab", 1), ("ab,ba,ba,b", 2), ("a a a", 2)],
         lambda random: (cases.text(random, LETTERS, 14), random.randint(1, 5)),
         {
-            say("Cut the text into words first. No pair lies across two words."): partial(
-                train, cut=whole
-            ),
-            say("A word that occurs twice counts twice."): partial(train, cut=each_word_once),
+            SPLIT_FIRST: partial(train, split=whole),
+            say("A word that occurs twice counts twice."): partial(train, split=each_word_once),
             say("Two pairs tie here. The one with the smallest left id wins."): partial(
                 train_with_other_ties, by_bytes=False
             ),
-            say("Settle a tie by the tokens' ids, and not by their bytes."): partial(
+            say("To break a tie, compare the tokens' ids, not their bytes."): partial(
                 train_with_other_ties, by_bytes=True
             ),
         },
@@ -192,16 +242,15 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         ],
         encoding_case,
         {
-            say("Cut the text into words first. No pair lies across two words."): partial(
-                encode, cut=whole
-            ),
-            say("A byte's id need not be its value. Look every token up in the vocabulary."): (
+            SPLIT_FIRST: partial(encode, split=whole),
+            say("A byte's id is not always its value. Look up every token in the vocabulary."): (
                 bytes_as_their_own_ids
             ),
-            say("Of the merges that are possible, the one that was learned first goes first."): (
+            say("If several merges are possible, apply the one that was learned first."): (
                 lambda text, vocabulary, merges: encode(text, vocabulary, merges[::-1])
             ),
         },
+        use=encode_to_compare,
     ),
     "my_decode": FunctionCheck(
         decode,
@@ -215,12 +264,11 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
                 decode, errors="strict"
             ),
         },
+        difference=lambda expected, got: with_bytes_hint({GOT: repr(got)}, got),
     ),
     "my_gpt2_ids": AnswerCheck(
         judge_gpt2_ids,
-        say(
-            "`my_encode`, and quick enough for 50,000 merges: see Hint 2, and keep ranks in a dict"
-        ),
+        say("`my_encode`, and fast enough for 50,000 merges. See Hint 2, and keep ranks in a dict"),
         patience=4,
     ),
 }

@@ -24,12 +24,12 @@ def fall_back_case(random: Random) -> tuple[str, list[str]]:
 
 
 def mixed_tokens(random: Random) -> list[str]:
-    """Characters, each as one token or as its byte tokens. The last token may be cut off."""
+    """Characters, each as one token or as its byte tokens. The last token may be missing."""
     tokens = []
     for character in cases.text(random, "aé你", 3):
         tokens += random.choice([[character], as_byte_tokens(character)])
-    is_cut_off = random.choice([False, False, True])
-    return tokens[:-1] if is_cut_off else tokens
+    is_truncated = random.choice([False, False, True])
+    return tokens[:-1] if is_truncated else tokens
 
 
 def without_last_run(tokens: list[str]) -> list[str]:
@@ -43,8 +43,8 @@ def judge_quiet_text(text: Any) -> str | None:
     """Wanted: a text of which a stream that waits at any U+FFFD holds back ten characters."""
     _, found, rest = require_text(text).partition("\ufffd")
     if not found:
-        return say("Every character of that is complete in the end, so the flush holds nothing.")
-    return None if len(found + rest) >= 10 else say("It does freeze. Now let more text pile up.")
+        return say("Each of these characters goes out when it is complete, so nothing stays held.")
+    return None if len(found + rest) >= 10 else say("The stream does stop. Now add more text.")
 
 
 def character_length(first_byte: int) -> int:
@@ -95,7 +95,7 @@ def never_wait_for_text(stream: Stream, token_id: int, decode: Decode) -> tuple[
     return text, Stream(after.held, ()) if is_empty else after
 
 
-def wait_for_any_fault(stream: Stream, token_id: int, decode: Decode) -> tuple[str, Stream]:
+def wait_for_any_replacement(stream: Stream, token_id: int, decode: Decode) -> tuple[str, Stream]:
     """Mistake: wait for a U+FFFD anywhere in the text."""
     text, after = stream_step(stream, token_id, decode)
     return ("", Stream(stream.shown, after.shown)) if "\ufffd" in text else (text, after)
@@ -110,7 +110,7 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             say("A character that is in the vocabulary stays as it is."): (
                 lambda character, vocabulary: fall_back(character, set(vocabulary) - {character})
             ),
-            say("All or nothing: part of a character is of no use."): (
+            say("If one of the byte tokens is missing, return an empty list."): (
                 lambda character, vocabulary: (
                     fall_back(character, vocabulary)
                     or [token for token in as_byte_tokens(character) if token in vocabulary]
@@ -132,6 +132,7 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             (["<0x41>", "b"],),
             (["<s>", "<0xFF>"],),
             (["<0x"],),
+            (["<0x41>b", "<0xZZ>"],),
             (as_byte_tokens("你")[:2],),
         ],
         lambda random: (mixed_tokens(random),),
@@ -139,11 +140,13 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             say("Collect the whole run of bytes before you read it."): lambda tokens: [
                 text for token in tokens for text in join_bytes([token])
             ],
-            say("A run at the very end has no other token after it to close it."): without_last_run,
-            say("Each bad byte gets a \ufffd of its own. `read_bytes` does that."): lambda tokens: [
+            say("A run of byte tokens at the end of the list must be read too."): without_last_run,
+            say(
+                "Each invalid byte gets a \ufffd of its own. `read_bytes` does that."
+            ): lambda tokens: [
                 text.replace("\ufffd\ufffd", "\ufffd") for text in join_bytes(tokens)
             ],
-            say("Other tokens stay apart, each as it is."): lambda tokens: (
+            say("Do not join the other tokens. Each stays as it is."): lambda tokens: (
                 ["".join(join_bytes(tokens))] if tokens else []
             ),
         },
@@ -152,15 +155,21 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         lambda: ["a", "", "", "€", " b", "", "\ufffdc"],
         say("Look again at the {ordinal} step."),
         {
-            say("The decoder strips the space from the very start of the text."): [" a"],
-            say("One byte of three is not safe to show. Nothing goes out, which is ''."): (
+            say("The decoder removes the space from the very start of the text."): [" a"],
+            say("The character is not complete yet, so nothing goes out. Write ''."): (
                 ["a", "\ufffd"]
             ),
-            say("Decoded after its context, this token keeps its space."): ["a", "", "", "€", "b"],
-            say("The stream cannot know yet that this byte will stay alone."): (
+            say("This token is decoded after its context, so it keeps its space."): [
+                "a",
+                "",
+                "",
+                "€",
+                "b",
+            ],
+            say("The stream cannot know yet that no more bytes will follow this one."): (
                 ["a", "", "", "€", " b", "\ufffd"]
             ),
-            say("The held byte is never completed, but is it dropped?"): (
+            say("The held byte never becomes a character. What does the decoder write for it?"): (
                 ["a", "", "", "€", " b", "", "c"]
             ),
         },
@@ -181,7 +190,7 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         lambda random: (cases.text(random, cases.MIXED, 3).encode()[: random.randint(1, 7)],),
         {
             say(
-                "The last byte may be in the middle of a character. Walk back to its first byte."
+                "The last byte may be in the middle of a character. Go back to its first byte."
             ): lambda data: bytes_missing(data[-1:]),
             say("Say how many bytes are missing, not only whether any are."): (
                 lambda data: min(bytes_missing(data), 1)
@@ -193,9 +202,13 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [(Stream(), 2, decode), (Stream((0,), (3,)), 4, decode), (Stream((), (3,)), 1, decode)],
         stream_case,
         {
-            say("The ids that go out take the place of the shown ones."): keep_all_as_context,
+            say(
+                "The ids that go out replace the shown ids. Do not keep the older ones."
+            ): keep_all_as_context,
             say("Ids that have no text yet stay held."): never_wait_for_text,
-            say("Only a � at the very end can be an unfinished character."): wait_for_any_fault,
+            say(
+                "Only a � at the very end can be an unfinished character."
+            ): wait_for_any_replacement,
         },
     ),
 }

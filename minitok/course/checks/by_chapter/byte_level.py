@@ -16,7 +16,7 @@ GARBLE_TOKENS = ["ĉ", "Z", "o", "Ã", "«Ġ", "å¤", "§å", "®¶", "Ċ"]
 
 
 def random_tokens(random: Random) -> list[str]:
-    """A text's stand-ins, cut at random places."""
+    """A text's stand-ins, split at random positions."""
     stand_ins = to_stand_ins(cases.text(random, cases.MIXED, 4))
     cuts = [0, *(at for at in range(1, len(stand_ins)) if random.random() < 0.5), len(stand_ins)]
     return [stand_ins[start:end] for start, end in pairwise(cuts)]
@@ -29,7 +29,7 @@ def judge_garble(text: Any) -> str | None:
         return None if text == right else say("The middle is right. Which bytes are ĉ and Ċ?")
     if set(text) & set("ĉĠĊ"):
         return say(
-            "ĉ, Ġ and Ċ are spares. Each stands for the byte that is 256 below its code point."
+            "ĉ, Ġ and Ċ are spare characters. Subtract 256 from the code point to get the byte."
         )
     if set(text) & set("ÃÂ«"):
         return say("Ã and Â each start a character of two bytes, which may end in the next token.")
@@ -37,7 +37,7 @@ def judge_garble(text: Any) -> str | None:
         return say("å starts a character of three bytes, which may end in the next token.")
     if text.split() == ["".join(right.split())]:
         return say("Something is missing in the middle. `«Ġ` is two stand-ins: what is the second?")
-    return say("Not quite. Write each stand-in as a byte, join them all, and only then read UTF-8.")
+    return say("Write each stand-in as a byte. Join all the bytes, and only then read the UTF-8.")
 
 
 def judge_survivor(character: Any) -> str | None:
@@ -96,7 +96,7 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             say("Go through the text's UTF-8 bytes, not its characters."): (
                 lambda text: "".join(STAND_IN[ord(character)] for character in text)
             ),
-            say("Invisible bytes need their spare. Look each byte up in STAND_IN."): (
+            say("An invisible byte needs a spare character. Look up each byte in STAND_IN."): (
                 lambda text: text.encode().decode("latin-1")
             ),
             say("Join the stand-ins into one string."): lambda text: list(to_stand_ins(text)),
@@ -108,7 +108,7 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         lambda random: (random_tokens(random),),
         {
             say(
-                "A character can be spread over two tokens. Join all the bytes, then decode once."
+                "A character can be split between tokens. Join all the bytes, then decode once."
             ): lambda tokens: "".join(decode_byte_level([token]) for token in tokens),
             say('Tokens can stop in the middle of a character. Decode with errors="replace".'): (
                 lambda tokens: to_bytes("".join(tokens)).decode()
@@ -126,7 +126,7 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             say("A token that ends inside a character has to wait for the next one."): (
                 lambda tokens: [decode_byte_level([token]) for token in tokens]
             ),
-            say("Never cut a token: one that holds two characters gives one group."): (
+            say("Never split a token. A token with two characters is still one group."): (
                 lambda tokens: list(decode_byte_level(tokens))
             ),
             say("This \ufffd is real text. Catch UnicodeDecodeError instead of looking for it."): (
@@ -134,7 +134,7 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
                     lambda held: "\ufffd" not in held.decode(errors="replace"), tokens
                 )
             ),
-            say("Close a group as soon as it can be read, then start an empty one."): (
+            say("End a group as soon as it can be decoded, and then start a new one."): (
                 lambda tokens: [decode_byte_level(tokens)]
             ),
         },
@@ -146,7 +146,7 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         {
             say("Every byte after the first starts with the bits 10."): without_continuation_bits,
             say("The highest bits go in the first byte."): lambda point: utf8(point)[::-1],
-            say("One byte holds only 7 bits, so it is enough up to 127 and no further."): (
+            say("A single byte has room for only 7 bits, so it is enough only up to 127."): (
                 lambda point: [point] if point < 256 else utf8(point)
             ),
         },

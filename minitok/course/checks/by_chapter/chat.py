@@ -65,14 +65,21 @@ def judge_forgery(text: Any) -> str | None:
     if END in require_text(text).replace(END, ""):
         return None
     if END in text:
-        return say("The filter takes that out. What is left behind when it does?")
-    return say("That holds no end token, before the filter or after it.")
+        return say("The filter deletes that. Which text is left after it does?")
+    return say("That contains no end token, either before or after the filter.")
 
 
 def judge_plain_template(source: Any) -> str | None:
     """Wanted: a chat template that writes each message as "### ROLE: text" and the end token."""
     messages = [{"role": "user", "content": "Low?"}, {"role": "assistant", "content": "No."}]
-    trials = [(1, False, "</s>"), (2, False, "</s>"), (1, True, "</s>"), (1, False, "<end>")]
+    messages.append({"role": "user", "content": "Why not?"})
+    trials = [
+        (1, False, "</s>"),
+        (2, False, "</s>"),
+        (1, True, "</s>"),
+        (3, True, "</s>"),
+        (2, False, "<end>"),
+    ]
     for count, add_generation_prompt, end in trials:
         right = "".join(
             f"### {each['role'].upper()}: {each['content']}{end}" for each in messages[:count]
@@ -137,11 +144,11 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [([{"role": "assistant", "content": "b"}], render)],
         conversation_case,
         {
-            say("The role is part of the prompt. Render what comes before with the prompt on."): (
-                shifted_spans(start_by=-len("a:"), end_by=0)
-            ),
+            say(
+                "A reply starts after the generation prompt. Render the earlier messages with it."
+            ): (shifted_spans(start_by=-len("a:"), end_by=0)),
             say("Leave out the white space after the end token."): with_white_space,
-            say("The end token belongs to the reply: it is how the model learns to stop."): (
+            say("Include the reply's end token, or the model never learns to stop."): (
                 shifted_spans(start_by=0, end_by=-len(";"))
             ),
         },
@@ -157,10 +164,10 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         ],
         chat_case,
         {
-            say("That encodes the rendered text. Encode the parts, and put the ids between."): (
+            say("Encode each part separately as plain text, and put the special ids in between."): (
                 encoding_one_string
             ),
-            say("The end token belongs to the reply: it is how the model learns to stop."): (
+            say("Include the reply's end token, or the model never learns to stop."): (
                 not_learning_the_end
             ),
             say("The generation prompt is missing."): lambda *given: core.encode_chat(*given[:2]),
@@ -171,9 +178,10 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         lambda: [0] * 7 + [1, 1] + [0] * 5,
         say("Look again at the {ordinal} token."),
         {
-            say("The system's words are not learned from."): [0, 0, 1],
-            say("The user's words are not learned from."): [0] * 7 + [1, 1, 0, 0, 0, 1],
-            say("The program writes the assistant's header, as the generation prompt."): (
+            say("The model should not learn to write the system's words."): [0, 0, 1],
+            say("The model should not learn to write the user's words."): [0] * 7
+            + [1, 1, 0, 0, 0, 1],
+            say("This token is a part of the generation prompt, which the program writes."): (
                 [0] * 5 + [1]
             ),
             say("Without this token the model would never learn to stop."): [0] * 7 + [1, 0],

@@ -1,4 +1,4 @@
-"""Checks for chapter 6: cleaning a text, and cutting it into words."""
+"""Checks for chapter 6: normalizers and pre-tokenizers."""
 
 import unicodedata
 from typing import Any
@@ -52,10 +52,10 @@ def empty_span_kept(stretches: list[Stretch], behavior: str) -> list[Span]:
 def judge_lost_text(text: Any) -> str | None:
     """Wanted: an ASCII text of which the exercise's pattern loses a part."""
     if "".join(regex.findall(r"[A-Za-z]+|[0-9]+|\s+|[^\w\s]+", text)) == text:
-        return say("All of that comes back. Which characters does none of the four parts match?")
+        return say("All of that comes back. Which character matches none of the four choices?")
     if text.isascii():
         return None
-    return say("Yes, that loses text. Now find one that is plain ASCII.")
+    return say("Yes, that loses text. Now find a text that has only ASCII characters.")
 
 
 def fold_latin(text: str) -> str:
@@ -68,7 +68,7 @@ def strip_latin_marks(text: str, marks: str = r"\p{M}+") -> str:
 
 
 def split_thousands(text: str) -> list[str]:
-    """Cut numbers into groups of three digits, and leave the text between them whole."""
+    """Split numbers into groups of three digits, and leave the text between them whole."""
     words = []
     for word in split_numbers(text):
         words += groups_of_three(word) if word.isascii() and word.isdigit() else [word]
@@ -95,12 +95,12 @@ def groups_of_three(digits: str) -> list[str]:
 
 
 def at_spaces(text: str) -> list[str]:
-    """(cut at spaces, and drop them)"""
+    """(split at spaces, and drop them)"""
     return text.split()
 
 
 def off_the_front(text: str) -> list[str]:
-    """(cut the first character off)"""
+    """(split after the first character)"""
     return [part for part in (text[:1], text[1:]) if part]
 
 
@@ -113,14 +113,14 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             random.choices([at_spaces, off_the_front], k=random.randint(0, 3)),
         ),
         {
-            say("Each cutter works on the words that the last one left, not on the whole text."): (
-                lambda text, cutters: cutters[-1](text) if cutters else [text]
+            say("Each pre-tokenizer splits the words from the one before, not the whole text."): (
+                lambda text, steps: steps[-1](text) if steps else [text]
             ),
-            say("Only the first cutter is used. Is the `return` inside the loop?"): (
-                lambda text, cutters: cut_in_turn(text, cutters[:1])
+            say("Only the first pre-tokenizer is used. Is the `return` inside the loop?"): (
+                lambda text, steps: cut_in_turn(text, steps[:1])
             ),
-            say("With no cutters, the text is one word."): (
-                lambda text, cutters: cut_in_turn(text, cutters) if cutters else []
+            say("With no pre-tokenizers, the whole text is one word."): (
+                lambda text, steps: cut_in_turn(text, steps) if steps else []
             ),
         },
     ),
@@ -139,28 +139,30 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         lambda random: (label_stretches(cases.matches(random), 8), random.choice(BEHAVIORS)),
         {
             say(
-                "It is the delimiter that moves: merged_with_next joins it to the text after it."
+                "merged_with_next joins a delimiter to the text that comes after it."
             ): merged_the_other_way,
-            say("Of several delimiters in a row, only the one beside the text joins it."): (
+            say("If several delimiters are in a row, only the one next to the text joins it."): (
                 runs_merged
             ),
-            say("A delimiter with no text to join stays, as a word of its own."): (
+            say("A delimiter that has no text to join is a word of its own."): (
                 lone_delimiters_lost
             ),
-            say("Leave out any span that ends up empty."): empty_span_kept,
+            say("Leave out any span that is empty."): empty_span_kept,
         },
     ),
     "hand_words": by_hand(
         lambda: ["fine", "-", "-x", "2", "-", "10"],
         say("Look again at the {ordinal} word."),
         {
-            say("NFKD replaces the ligature by two letters."): ["ﬁne"],
-            say("Lowercase has run by now."): ["finE"],
-            say("The accent was taken apart and then stripped."): ["finé"],
+            say("NFKC replaces the ligature by two letters."): ["ﬁne"],
+            say("The normalizers also lowercase the text."): ["finE"],
+            say("NFD separates the accent from its letter, and `strip_marks` removes it."): [
+                "finé"
+            ],
             say(
                 "Each hyphen is a match of its own, and only one of them touches the text after it."
             ): ["fine", "--x"],
-            say("NFKD made ² an ordinary 2, and the second cut takes it off."): (
+            say("NFKC makes ² an ordinary 2, and the second pre-tokenizer separates it."): (
                 ["fine", "-", "-x2"]
             ),
             say("`contiguous` keeps the digits of a number together."): (
@@ -175,21 +177,21 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [(text,) for text in ["é", "e\u0301", "ệ", "й", "कि", "ที่", "한", "Ça", "aй", "2⁵", "ǿ"]],
         lambda random: (cases.text(random, "aÉñệ йกี่कि한が", 4),),
         {
-            say("Only marks on the letters A to Z should go. Other scripts need theirs."): (
+            say("Remove only the marks on the letters A to Z. Other languages need theirs."): (
                 lambda text: unicodedata.normalize(
                     "NFC", strip_marks(unicodedata.normalize("NFD", text))
                 )
             ),
-            say("An accent that is part of its letter is not a mark until NFD takes it off."): (
+            say("An accent can be a part of its letter. Use NFD to separate it first."): (
                 strip_latin_marks
             ),
-            say("These may look alike, but yours is still in pieces. End with NFC."): (
+            say("These may look the same, but your text is still decomposed. End with NFC."): (
                 lambda text: strip_latin_marks(unicodedata.normalize("NFD", text))
             ),
-            say("The K forms change more than marks. Use NFD and NFC."): (
+            say("NFKC and NFKD also replace other characters. Use NFD and NFC."): (
                 lambda text: fold_latin(unicodedata.normalize("NFKD", text))
             ),
-            say("A letter can carry more than one mark."): (
+            say("A letter can have more than one mark."): (
                 lambda text: unicodedata.normalize(
                     "NFC", strip_latin_marks(unicodedata.normalize("NFD", text), r"\p{M}")
                 )
@@ -204,15 +206,15 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             say("Count the groups from the right, so that the short one comes first."): (
                 lambda text: regex.findall(r"[0-9]{1,3}|[^0-9]+", text)
             ),
-            say(r"\d and isdigit take the digits of every script. Use [0-9]."): lambda text: (
-                groups_of_three(text) if text.isdigit() else split_thousands(text)
-            ),
-            say("The text between the numbers has to stay, each stretch as one word."): (
+            say(
+                r"\d and isdigit also match the digits of other languages. Use [0-9]."
+            ): lambda text: groups_of_three(text) if text.isdigit() else split_thousands(text),
+            say("Keep the text between the numbers. Each run of it is one word."): (
                 lambda text: [word for word in split_thousands(text) if word.isdigit()]
             ),
-            say(
-                "When the length is a multiple of three there is no short group, not an empty one."
-            ): (with_empty_groups),
+            say("If the length is a multiple of three, do not add an empty group."): (
+                with_empty_groups
+            ),
         },
     ),
 }

@@ -1,7 +1,7 @@
 """Checks for chapter 2: learning the merges of BPE."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from itertools import pairwise
 from typing import Any, Literal
@@ -79,7 +79,7 @@ def judge_breaking_case(answer: Any) -> str | None:
     if isinstance(word, str) or isinstance(pair, str) or len(pair) != 2:
         raise TypeError
     if not all(require_text(token, "A token").isalpha() for token in [*word, *pair]):
-        return say("Keep to tokens made of letters: the bug does not need anything unusual.")
+        return say("Use only letters in the tokens. The bug does not need anything unusual.")
     quick = merge_by_replacing(word, pair)
     if quick != bpe.merge_pair(tuple(word), tuple(pair)):
         return None
@@ -125,9 +125,11 @@ def train_variant(
     return merges
 
 
-def training_arguments(counts: dict[str, int], room: int, min_frequency: int) -> tuple[Any, ...]:
+def training_arguments(
+    counts: dict[str, int], room: int, min_frequency: int, special_tokens: Iterable[str] = ()
+) -> tuple[Any, ...]:
     """Arguments for `train_bpe`, with room for this many new tokens."""
-    start = bpe.starting_vocabulary(counts)
+    start = bpe.starting_vocabulary(counts, special_tokens)
     return counts, start, len(start) + room, min_frequency
 
 
@@ -171,11 +173,11 @@ def judge_overrated(counts: Any) -> str | None:
     left, right = chosen
     if left != right:
         return say(
-            "BPE picks {chosen}, which saves one token each time it is counted. Do all pairs?",
+            "BPE picks {chosen}, which saves as many tokens as its count. Do all pairs?",
             chosen=chosen,
         )
     return say(
-        "BPE picks {chosen}, and no pair saves more. Give it a rival that is counted a bit less.",
+        "BPE picks {chosen}, and no pair saves more. Add a pair with a slightly lower count.",
         chosen=chosen,
     )
 
@@ -190,12 +192,12 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
                 bpe.count_pairs(dict.fromkeys(words, 1))
             ),
             say(
-                "A pair that occurs twice in a word counts twice. Add to its count; do not set it."
+                "A pair that occurs twice in a word counts twice. Add to its count each time."
             ): wrong_pairs(lambda word: set(pairwise(word))),
             say("Every count is 1. Add the word's count each time that you meet the pair."): (
                 lambda words: dict.fromkeys(bpe.count_pairs(words), 1)
             ),
-            say("Pairs overlap: each token but the last starts one."): (
+            say("Pairs overlap. Every token except the last is the start of a pair."): (
                 wrong_pairs(lambda word: zip(word[::2], word[1::2], strict=False))
             ),
             say("Only the first word is counted. Is the `return` inside the loop over words?"): (
@@ -209,7 +211,7 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             ),
             say(
                 "Keep a pair as a tuple of two tokens. "
-                "Joined, (a, bc) and (ab, c) would look alike."
+                "As one string, (a, bc) and (ab, c) would be the same."
             ): wrong_pairs(lambda word: map("".join, pairwise(word))),
         },
     ),
@@ -226,7 +228,9 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             say("Merge every occurrence, not only the first."): merge_only_first,
             say("Where occurrences overlap, the leftmost wins."): merge_backwards,
             say("The last token is lost when it is not part of a merge."): merge_losing_last,
-            say("A merge uses up two tokens. Step past both."): merge_without_skipping,
+            say(
+                "A merge replaces two tokens. Do not copy the second one again."
+            ): merge_without_skipping,
             say("Compare whole tokens. Searching a joined string also finds parts of tokens."): (
                 merge_by_replacing
             ),
@@ -239,6 +243,7 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             training_arguments({"ab": 2}, 1, 2),
             training_arguments({"ba": 1, "ab": 1}, 1, 0),
             training_arguments({"abc": 1}, 2, 0),
+            training_arguments({"abc": 1}, 1, 0, ["[UNK]"]),
         ],
         lambda random: training_arguments(
             cases.counts(random), random.randint(0, 6), random.randint(0, 3)
@@ -263,19 +268,31 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
                 )
             ),
         },
+        rare={
+            say(
+                "Here a special token has the same spelling as a merged token. "
+                "The merge goes in the list, but the token keeps its id, and training goes on."
+            ): [
+                training_arguments({"ab": 1}, 1, 0, ["ab"]),
+                training_arguments({"abc": 1}, 1, 0, ["ab"]),
+                training_arguments({"abcd": 2, "da": 1}, 3, 0, ["[UNK]", "cd"]),
+            ]
+        },
         difference=training_difference,
     ),
     "hand_merges": by_hand(
         hand_merges,
         say("Look again at the {ordinal} merge."),
         {
-            say("`banana` holds one pair twice, and the word occurs twice."): [("b", "a")],
-            say("Count again after each merge: the first one used up some letters."): (
+            say("One pair is in `banana` twice, and the word occurs twice."): [("b", "a")],
+            say("Count again after each merge, because a merge changes the pairs."): (
                 [("a", "n"), ("b", "a")]
             ),
-            say(
-                "Two pairs tie here, since `aaaa` holds three overlapping pairs. Compare their ids."
-            ): [("a", "n"), ("b", "an"), ("ban", "d")],
+            say("Two pairs tie here, because `aaaa` has three overlapping pairs. Compare ids."): [
+                ("a", "n"),
+                ("b", "an"),
+                ("ban", "d"),
+            ],
         },
         say('a list of four pairs, such as [("x", "y"), ("xy", "z"), ...]'),
     ),
@@ -291,15 +308,15 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
                 lambda counts, merge_count, longest: train_short(counts, merge_count, longest - 1)
             ),
             say(
-                "This makes a token that is too long. Measure the two tokens joined, not the pair."
+                "This makes a token that is too long. Add up the lengths of the two tokens."
             ): lambda counts, merge_count, longest: train_short(counts, merge_count, longest=99),
-            say("When the best pair is too long, go on to the best one that fits."): (
+            say("When the best pair is too long, take the best one that is short enough."): (
                 partial(train_variant, mistake="stops early")
             ),
             say("Each new token needs an id before the next `best_pair`."): (
                 partial(train_variant, mistake="gives no ids")
             ),
-            say("This is a tie, and the smallest ids should win it. `best_pair` knows how."): (
+            say("This is a tie, so the smallest ids should win. Use `best_pair`."): (
                 partial(train_variant, mistake="first wins ties")
             ),
         },

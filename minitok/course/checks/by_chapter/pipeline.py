@@ -1,16 +1,52 @@
 """Checks for chapter 7: the pipeline, and the offsets of its tokens."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from minitok.core.spans import Span, Traced, trace
+from minitok.core.tokenizer import Tokenizer, run_stages
 from minitok.core.tracing import follow, follow_cut, token_spans
-from minitok.core.words import WORD
+from minitok.core.vocabulary import Vocabulary
+from minitok.core.words import WORD, split_words
 from minitok.course.checks import cases
 from minitok.course.checks.answer_check import AnswerCheck, by_hand
 from minitok.course.checks.cases import in_twos
 from minitok.course.checks.function_check import FunctionCheck
 from minitok.course.translation.language import say
+from minitok.errors import MinitokError
+
+
+class StagesOnly(Tokenizer):
+    """In the learner's package, a `run_stages` that calls `tokenize` would call itself forever."""
+
+    def tokenize(self, text: str) -> list[str]:
+        raise MinitokError(say("`tokenize` calls `run_stages`. Call the three stages yourself."))
+
+
+def run_on_small_tokenizer(function: Any, text: str) -> Any:
+    """Call a `run_stages` with the tokenizer that the exercise describes."""
+    tokenizer = StagesOnly(
+        Vocabulary({}),
+        normalizer=lambda text: text.lower().replace("-", " "),
+        pre_tokenizer=split_words,
+        model=lambda word: tuple(in_twos(word)),  # BPE returns a tuple too
+    )
+    return function(tokenizer, text)
+
+
+def with_stages(**stages: Any) -> Any:
+    """Make a mistaken `run_stages`, which acts as if the tokenizer had these stages."""
+    return lambda tokenizer, text: run_stages(replace(tokenizer, **stages), text)
+
+
+def split_before_normalizing(tokenizer: Tokenizer, text: str) -> list[str]:
+    """Mistake: run the normalizer on each word."""
+
+    def normalize_and_split(word: str) -> Sequence[str]:
+        return tokenizer.model(tokenizer.normalizer(word))
+
+    return run_stages(replace(tokenizer, normalizer=str, model=normalize_and_split), text)
 
 
 def judge_shifted_text(text: Any) -> str | None:
@@ -22,7 +58,7 @@ def judge_shifted_text(text: Any) -> str | None:
             return None
         return say("That is the right kind of letter. Now put a second word after it.")
     if text.isascii():
-        return say("Lowercasing ASCII never moves a character. Look further afield.")
+        return say("Lowercasing English letters moves nothing. Try other languages.")
     return say("Each of these characters is still one character in lower case, so nothing moves.")
 
 
@@ -62,28 +98,48 @@ def b_at_span_start(offsets: list[Span], span: Span) -> list[str]:
 
 
 def at_spaces(text: str) -> list[str]:
-    """(a function that cuts at spaces, and drops them)"""
+    """(a function that splits at spaces, and drops them)"""
     return text.split()
 
 
 def spelling_out(text: str) -> list[str]:
-    """(a function that cuts at spaces, drops them, and turns & into and)"""
+    """(a function that splits at spaces, drops them, and turns & into and)"""
     return text.replace("&", "and").split()
 
 
-def slice_by_lengths(traced: Traced, cut: Callable[[str], list[str]]) -> list[Traced]:
-    """Mistake: take it that the cut drops and changes nothing."""
-    return [traced[start:end] for start, end in token_spans(cut(traced.text))]
+def slice_by_lengths(traced: Traced, split: Callable[[str], list[str]]) -> list[Traced]:
+    """Mistake: assume that `split` drops and changes nothing."""
+    return [traced[start:end] for start, end in token_spans(split(traced.text))]
 
 
-def follow_a_fixed_text(traced: Traced, cut: Callable[[str], list[str]]) -> list[Traced]:
+def follow_a_fixed_text(traced: Traced, split: Callable[[str], list[str]]) -> list[Traced]:
     """Mistake: give `follow` a function that ignores its argument, so that it has to guess."""
-    parts = cut(traced.text)
+    parts = split(traced.text)
     joined = follow(traced, lambda _: "".join(parts))
     return [joined[start:end] for start, end in token_spans(parts)]
 
 
 CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
+    "run_stages": FunctionCheck(
+        run_stages,
+        [(text,) for text in ["", "a", "A", "a b", "abc", "a-b", "a.", "a Bcd e"]],
+        lambda random: ("".join(random.choices(["a", "Bc", " ", "-"], k=5)),),
+        {
+            say("The pre-tokenizer must get the text that the normalizer returns."): (
+                with_stages(normalizer=str)
+            ),
+            say("Normalize the whole text first, and then split it into words."): (
+                split_before_normalizing
+            ),
+            say("Pass each word to the model, which splits it into tokens."): (
+                with_stages(model=lambda word: [word])
+            ),
+            say("The model returns several tokens. Add each of them to your list separately."): (
+                with_stages(model=lambda word: [tuple(in_twos(word))])
+            ),
+        },
+        use=run_on_small_tokenizer,
+    ),
     "follow_cut": FunctionCheck(
         follow_cut,
         [
@@ -98,18 +154,18 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             random.choice([in_twos, at_spaces, spelling_out]),
         ),
         {
-            say("This cut drops or changes characters. Follow that change first, then slice."): (
-                slice_by_lengths
-            ),
             say(
-                "Those spans count from the start of this text. Keep the ones that it came with."
-            ): lambda traced, cut: follow_cut(trace(traced.text), cut),
+                "This `split` drops or changes characters. Follow that change first, then slice."
+            ): (slice_by_lengths),
             say(
-                "`follow` tries your function on each character, to see what becomes of it. "
-                "So let that function cut the text that it is given."
+                "Your spans start again from 0. Keep the spans that `traced` already has."
+            ): lambda traced, split: follow_cut(trace(traced.text), split),
+            say(
+                "`follow` also calls your function on single characters. "
+                "So that function must split the text that it is given."
             ): follow_a_fixed_text,
             say("Return a Traced for each part, and not its text alone."): (
-                lambda traced, cut: list(cut(traced.text))
+                lambda traced, split: list(split(traced.text))
             ),
         },
     ),
@@ -117,7 +173,7 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         lambda: [(1, 2), (1, 2), (1, 2), (3, 5), (5, 7)],
         say("Look again at the {ordinal} span."),
         {
-            say("The raw text starts with a space. Strip removed it, but it still counts."): (
+            say("The raw text starts with a space. It is in no token, but it has a position."): (
                 [(0, 1)]
             ),
             say("All three tokens came from the one character ½."): [(1, 2), (2, 3)],
@@ -142,7 +198,7 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             say("A token that only touches the span shares no character with it."): (
                 touching_tokens_too
             ),
-            say("B goes to the first token that overlaps, and only to it, wherever that starts."): (
+            say("Only the first token that overlaps the span gets B, wherever it starts."): (
                 b_at_span_start
             ),
         },

@@ -4,23 +4,29 @@ They ask for a tokenizer for an archive, rows of input for BERT, and a tokenizer
 The checks judge a result, however it was made.
 """
 
+import inspect
 import math
+import sys
 from collections import Counter
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import regex
 
-from minitok import read_texts
+from minitok import core, read_texts
 from minitok.core import Tokenizer, load
 from minitok.core.judging import difference, is_held_out, kind_of, suspicion
 from minitok.core.measures import bytes_per_token
-from minitok.core.tokenizer import nothing_added
+from minitok.core.verbatim import nothing_added
 from minitok.course import texts
 from minitok.course.assets.chinese_text import bilingual_corpus
 from minitok.course.assets.model_files import real_file
 from minitok.course.checks.answer_check import AnswerCheck
 from minitok.course.checks.function_check import FunctionCheck
+from minitok.course.guard.explaining import PACKAGE_NAME
 from minitok.course.translation.language import label, say
 
 MOST_TOKENS = 2000
@@ -39,9 +45,46 @@ RARE_USES = 5  # a token is rare if it is used no more often than this
 MOST_RARE = 0.16
 
 
+def with_data(function: Any, data: object, *others: object) -> Any:
+    """The function with `data` as its first argument, unless it reads that from the notebook."""
+    try:
+        inspect.signature(function).bind(data, *others)
+    except TypeError:
+        return function
+    return partial(function, data)
+
+
+def saving_objection(tokenizer: Tokenizer, samples: list[str]) -> str | None:
+    """Wanted: a tokenizer that works the same after it has been saved and loaded."""
+    # In a learner's package the stages are that package's, and only its own `save` knows them.
+    is_from_package = type(tokenizer).__module__.startswith(PACKAGE_NAME)
+    package = sys.modules.get(PACKAGE_NAME, core) if is_from_package else core
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "tokenizer.json")
+        try:
+            package.save(tokenizer, path)
+            loaded = package.load(path)
+        except ValueError as error:
+            return say(
+                "Everything else is right, but it must also be saved and loaded. {error} Use the "
+                "functions in `core` as its stages, and not your own. To combine several, use "
+                "`Normalizers` or `PreTokenizers`.",
+                error=error,
+            )
+    for text in samples:
+        ids = list(tokenizer.encode(text).ids)
+        if loaded.encode(text).ids != ids or loaded.decode(ids) != tokenizer.decode(ids):
+            return say(
+                "Everything else is right, but after saving and loading it treats {text!r} "
+                "differently. The file holds only the vocabulary and the stages.",
+                text=text[:40],
+            )
+    return None
+
+
 def judge_archive_tokenizer(make_tokenizer: Any) -> str | None:
-    """Wanted: a function that makes a tokenizer that meets each point of the project's brief."""
-    tokenizer = make_tokenizer()
+    """Wanted: a function that makes a tokenizer that meets each of the project's requirements."""
+    tokenizer = with_data(make_tokenizer, texts.addresses(1850, 1855))()
 
     def ids(text: str) -> list[int]:
         return list(tokenizer.encode(text).ids)
@@ -54,7 +97,10 @@ def judge_archive_tokenizer(make_tokenizer: Any) -> str | None:
         return say("The ids of 'a' do not end in the id of {token}.", token=END)
     for text in AWKWARD_TEXTS:
         if tokenizer.vocabulary[END] in ids(text)[:-1]:
-            return say("A typed {token} gets the real id.", token=END)
+            return say(
+                "A typed {token} gets the special token's id, but it should be plain text.",
+                token=END,
+            )
         back = tokenizer.decode(ids(text)[:-1])
         if back != text:
             return say("{text!r} comes back as {back!r}.", text=text, back=back)
@@ -68,29 +114,38 @@ def judge_archive_tokenizer(make_tokenizer: Any) -> str | None:
         text = tokenizer.decode([token_id])
         if len(text) > 1 and any(map(str.isdigit, text)):
             return say(
-                "The vocabulary has {text!r}, which the cut never lets through. "
-                "Train with the cut that you encode with.",
+                "The vocabulary has {text!r}, which your pre-tokenizer always splits. "
+                "Use the same pre-tokenizer for training and for encoding.",
                 text=text,
             )
     for word in tokenizer.pre_tokenizer(WITHOUT_DIGITS):
         if "\ufffd" in tokenizer.decoder([word]):
             return say(
-                "{text!r} is cut inside a character: {words}. Some stand-ins, such as ½, count as "
-                "digits. In which order do your cuts run?",
+                "{text!r} is split inside a character: {words}. Some stand-ins, such as ½, count "
+                "as digits. In which order do your pre-tokenizers run?",
                 text=WITHOUT_DIGITS,
                 words=tokenizer.pre_tokenizer(WITHOUT_DIGITS),
             )
     (held_out,) = texts.addresses(1856, 1856)
     ratio = len(held_out.encode()) / len(ids(held_out))
     if ratio < LEAST_BYTES_PER_TOKEN:
-        return say("All else is right, but it gets {ratio:.2f} bytes per token.", ratio=ratio)
-    return None
+        return say(
+            "It gets {ratio:.2f} bytes per token, and needs {target}.",
+            ratio=ratio,
+            target=LEAST_BYTES_PER_TOKEN,
+        )
+    return saving_objection(tokenizer, [*AWKWARD_TEXTS, "cafe\u0301", held_out])
+
+
+@cache
+def full_bert() -> Tokenizer:
+    return load(real_file("BERT"))
 
 
 @cache
 def bert() -> Tokenizer:
     """BERT's tokenizer, which here adds no [CLS] or [SEP], and reads typed ones as plain text."""
-    return load(real_file("BERT"), added_tokens=nothing_added, post_processor=list)
+    return replace(full_bert(), added_tokens=nothing_added, post_processor=list)
 
 
 def judge_rows(rows: Any, question: str, passage: str) -> str | None:
@@ -137,7 +192,8 @@ def judge_bert_rows(make_rows: Any) -> str | None:
         ("Which treaty was made with Spain?", texts.addresses(1819, 1819)[0][:3000]),
         ("What of the Navy?", texts.addresses(1820, 1820)[0][:3000]),
     ]:
-        if objection := judge_rows(make_rows(question, passage), question, passage):
+        rows = with_data(make_rows, replace(full_bert()), question, passage)(question, passage)
+        if objection := judge_rows(rows, question, passage):
             start = f"{passage[:30]!r}..." if len(passage) > 30 else repr(passage)
             case = say("For {question!r} and {passage}", question=question, passage=start)
             return f"{case}\n{objection}"
@@ -206,12 +262,12 @@ def judge_chat_tokenizer(make_tokenizer: Any) -> str | None:
             english=ratios["Latin script"],
             chinese=ratios["Chinese or Japanese"],
         )
-    return None
+    return saving_objection(tokenizer, [*AWKWARD_TEXTS, *CHAT_TOKENS, *held_out[:50]])
 
 
 CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
     "archive_tokenizer": AnswerCheck(
-        judge_archive_tokenizer, say("a function that returns a Tokenizer"), patience=12
+        judge_archive_tokenizer, say("a function from a list of texts to a Tokenizer"), patience=12
     ),
     "bert_rows": AnswerCheck(
         judge_bert_rows, say("a function that returns a list of lists of ids"), patience=12

@@ -46,18 +46,20 @@ def tokens_after_saving(function: Any, normalizer: str | None, text: str) -> lis
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise MinitokError(
                 say(
-                    "Our load cannot use your file. Compare it with the shape in the exercise, "
+                    "Our load cannot use your file. Compare it with the example in the exercise, "
                     "and take the unknown token from the model:\n{written}",
                     written=written,
                 )
             ) from error
 
 
-def tokens_after_loading(function: Any, normalizer: str | None, text: str) -> Any:
-    """Load a file that names this normalizer. Give the text's tokens, and the unknown token."""
+def tokens_after_loading(
+    function: Any, normalizer: str | None, text: str, pre_tokenizer: str = "Whitespace"
+) -> Any:
+    """Load a file that names these stages. Give the text's tokens, and the unknown token."""
     content = {
         "normalizer": {"type": normalizer} if normalizer else None,
-        "pre_tokenizer": {"type": "Whitespace"},
+        "pre_tokenizer": {"type": pre_tokenizer},
         "model": {"type": "BPE", "vocab": VOCABULARY, "merges": MERGES, "unk_token": "<?>"},
     }
     with TemporaryDirectory() as folder:
@@ -67,9 +69,9 @@ def tokens_after_loading(function: Any, normalizer: str | None, text: str) -> An
     if tokenizer is None:
         return None
     if not callable(tokenizer.normalizer):
-        raise MinitokError(say("The normalizer is not a function. An empty slot holds `str`."))
+        raise MinitokError(say("The normalizer is not a function. For null, use `str`."))
     if {tokenizer.unk_token, tokenizer.model.unk_token} - {None, "<?>"}:
-        raise MinitokError(say("Take the unknown token from the file. It need not be [UNK]."))
+        raise MinitokError(say("Take the unknown token from the file. It is not always [UNK]."))
     return {"tokens": tokenizer.encode(text).tokens, "unk_token": tokenizer.unk_token}
 
 
@@ -93,7 +95,7 @@ def load_merges_as_lists(path: Path) -> Tokenizer:
 
 
 def load_skipping_unknown_names(path: Path) -> Tokenizer:
-    """Mistake: take a normalizer that is not known for an empty slot."""
+    """Mistake: skip a normalizer whose name is not known."""
     return load(path, normalizer=str) if "Nmt" in path.read_text("utf-8") else load(path)
 
 
@@ -109,8 +111,8 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         save,
         CASES,
         mistakes={
-            say("Loaded again, your file has no normalizer."): save_without_normalizer,
-            say("Loaded again, your file has no merges."): save_without_merges,
+            say("When we load your file, it has no normalizer."): save_without_normalizer,
+            say("When we load your file, it has no merges."): save_without_merges,
         },
         use=tokens_after_saving,
     ),
@@ -118,9 +120,14 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         load,
         [*CASES, ("Nmt", "a name that is not in STAGES")],
         mistakes={
-            say("JSON has no tuples. Turn each merge back into one."): load_merges_as_lists,
-            say("Refuse a name that you do not know. Do not skip it."): load_skipping_unknown_names,
-            say("The tokenizer wants the unknown token too."): load_without_unknown,
+            say("JSON has no tuples. Turn each merge back into a tuple."): load_merges_as_lists,
+            say(
+                "Raise a ValueError for a name that is not in STAGES."
+            ): load_skipping_unknown_names,
+            say("The `Tokenizer` needs the unknown token too."): load_without_unknown,
+        },
+        rare={
+            say("The name of the pre-tokenizer must be in STAGES too."): [(None, "fin", "Unknown")]
         },
         use=tokens_after_loading,
     ),

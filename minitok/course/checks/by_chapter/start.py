@@ -34,7 +34,7 @@ def judge_spaced_word(word: Any) -> str | None:
         return say("That is the chapter's example. Find another.")
     if token_count(" " + word) > 1:
         return say(
-            "After a space, {word!r} is {count} tokens. Try a commoner word.",
+            "After a space, {word!r} is {count} tokens. Try a more common word.",
             word=word,
             count=token_count(" " + word),
         )
@@ -49,15 +49,16 @@ def judge_halves(halves: Any) -> str | None:
         raise TypeError
     first, second = halves
     if not first or not second:
-        return say("Both parts must hold some text.")
+        return say("Neither part may be empty.")
     apart = token_count(first) + token_count(second)
     joined = token_count(first + second)
     if apart == joined:
-        return say("Both ways give {count}. Try a cut that falls inside a token.", count=joined)
+        return say("Both ways give {count}. Try to split the text inside a token.", count=joined)
     if apart - joined >= 2:
         return None
     return say(
-        "They differ, but by {extra}. Try a cut inside a longer token.", extra=apart - joined
+        "They differ, but only by {extra}. Try to split inside a longer token.",
+        extra=apart - joined,
     )
 
 
@@ -67,16 +68,16 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         [("",), ("the tide",), (" a",), ("rowing home",), ("a\nb",), ("é",), ("你好",)],
         lambda random: (cases.text(random, "the an.", 12),),
         {
-            say("Those are the tokenizer's own names for its tokens. Slice the text instead."): (
+            say("That is how the vocabulary writes the tokens. Slice the text instead."): (
                 lambda text: preview().encode(text).tokens
             ),
-            say("Ġ is not the only character that tokens disguise. Slice the text by offsets."): (
+            say("The vocabulary also writes other characters differently. Use the offsets."): (
                 lambda text: [token.replace("Ġ", " ") for token in preview().encode(text).tokens]
             ),
-            say("Part of a character cannot be decoded alone. Use the offsets."): lambda text: [
+            say("A part of a character cannot be decoded alone. Use the offsets."): lambda text: [
                 preview().decode([token_id]) for token_id in preview().encode(text).ids
             ],
-            say("An offset's end is already one past the last character, as in a slice."): (
+            say("As in a slice, the end of an offset is not included. Do not add 1."): (
                 lambda text: [
                     text[start : end + 1] for start, end in preview().encode(text).offsets
                 ]
@@ -87,14 +88,14 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
     "halves": AnswerCheck(judge_halves, say('two strings, such as ("one ", "two")')),
     "fit": FunctionCheck(
         fit,
-        [("the", 1), ("the tide", 0), ("the tide", 1), ("the tide", 9), ("", 2)],
+        [("the", 1), ("the tide", 0), ("the tide", 1), ("the tide", 9), (" the tide", 1), ("", 2)],
         lambda random: (" ".join(random.choices(WORDS, k=2)), random.randint(0, 6)),
         {
             say("The budget counts tokens, not words."): (
                 lambda text, budget: " ".join(text.split()[:budget])
             ),
             say("The budget counts tokens, not characters."): lambda text, budget: text[:budget],
-            say("With a budget of 0 nothing fits. Index -1 is the last token, not none."): (
+            say("With a budget of 0, nothing fits. Remember that index -1 is the last token."): (
                 lambda text, budget: fit(text, budget or len(text))
             ),
             say("That is one token too many."): lambda text, budget: fit(text, budget + 1),

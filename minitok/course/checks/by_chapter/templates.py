@@ -61,9 +61,9 @@ def judge_tricky_tokens(answer: Any) -> str | None:
     if quick != added_pattern(tokens).findall(text):
         return None
     if any(one != other and other.startswith(one) for one in tokens for other in tokens):
-        return say("Those tokens will do. Now use a text that holds the longer one.")
+        return say("Those tokens are a good choice. Now use a text that contains the longer one.")
     return say(
-        "Both find {quick}. The order only matters if two tokens can match at the same place.",
+        "Both find {quick}. The order only matters if two tokens can match at the same position.",
         quick=quick,
     )
 
@@ -83,7 +83,7 @@ def judge_odd_template(template: Any) -> str | None:
     if slots != ODD_TEMPLATE:
         at = first_difference(ODD_TEMPLATE, slots)
         return say(
-            "The tokens are right. Item {number} has the wrong type id; with no colon it is 0.",
+            "The tokens are right, but item {number} has the wrong type id. With no colon it is 0.",
             number=at + 1,
         )
     return None
@@ -99,16 +99,20 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         ],
         template_case,
         {
-            say("Give every id a type id and a mask entry, not every slot."): one_for_each_slot,
-            say("The mask is 1 for what the template puts in, and 0 for the texts."): mask_reversed,
+            say(
+                "Add a type id and a mask value for each id, not for each item."
+            ): one_for_each_slot,
+            say(
+                "The mask is 1 for the tokens that the template adds, and 0 for the texts."
+            ): mask_reversed,
             say("Only $A and $B are texts. All other names are special."): mask_by_bracket,
             say("A name that starts with $ is a text only if it is $A or $B."): (
                 lambda slots, contents: mask_by_bracket(slots, contents, "[<")
             ),
-            say("The mask goes by slot, not by id: a text can hold a special token's id."): (
+            say("Make the mask from the names, not the ids. A text can contain a special id."): (
                 masked_by_id
             ),
-            say("The type id is the slot's own number. $B is not always 1."): (
+            say("Use the type id that the item has. For $B it is not always 1."): (
                 lambda slots, contents: fill_template(
                     [(name, int(name == "$B")) for name, _ in slots], contents
                 )
@@ -119,10 +123,16 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
         lambda: [(0, 1), (0, 0), (0, 0), (0, 0), (0, 1), (1, 0), (1, 1)],
         say("Look again at the {ordinal} token."),
         {
-            say("This [SEP] was typed. Did the template put it in?"): [(0, 1), (0, 0), (0, 1)],
+            say("This [SEP] was typed. Did the template add it?"): [(0, 1), (0, 0), (0, 1)],
             say("A typed [SEP] does not start the second text."): [(0, 1), (0, 0), (0, 0), (1, 0)],
-            say("With the switch off, a typed [SEP] is one token."): [(0, 1), *[(0, 0)] * 4],
-            say("This slot has no :1 after it."): [(0, 1), (0, 0), (0, 0), (0, 0), (1, 1)],
+            say("By default, a typed [SEP] is one token."): [(0, 1), *[(0, 0)] * 4],
+            say("This item of the template has no :1 after it."): [
+                (0, 1),
+                (0, 0),
+                (0, 0),
+                (0, 0),
+                (1, 1),
+            ],
         },
         say("a list of (type id, mask) pairs, one for each token"),
     ),

@@ -8,8 +8,7 @@ from typing import Any
 import regex
 
 from minitok.core.bpe import Word, merge_pair
-from minitok.core.current_models import safe_cuts
-from minitok.core.ranks import merge_by_rank
+from minitok.core.ranks import merge_by_rank, safe_cuts
 from minitok.course.checks import cases
 from minitok.course.checks.answer_check import AnswerCheck, by_hand, join_sentences
 from minitok.course.checks.function_check import FunctionCheck

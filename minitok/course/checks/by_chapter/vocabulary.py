@@ -1,18 +1,13 @@
 """Checks for chapter 1: a vocabulary, from tokens to ids."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 from itertools import accumulate
-from typing import Any
 
-from minitok.core.templates import split_on_added
-from minitok.core.tokenizer import Tokenizer, nothing_added, run_stages
-from minitok.core.vocabulary import Vocabulary, build_vocabulary, look_up
+from minitok.core.vocabulary import build_vocabulary, look_up
 from minitok.core.words import split_words
 from minitok.course.checks import cases
 from minitok.course.checks.answer_check import AnswerCheck, by_hand
-from minitok.course.checks.cases import in_twos
 from minitok.course.checks.function_check import FunctionCheck
 from minitok.course.translation.language import say
 
@@ -22,7 +17,7 @@ def numbered(tokens: Iterable[str], size: int | None = None) -> dict[str, int]:
     return {token: at for at, token in enumerate(list(dict.fromkeys(tokens))[:size])}
 
 
-def commonest_first(counts: Mapping[str, int]) -> list[str]:
+def most_common_first(counts: Mapping[str, int]) -> list[str]:
     return list(build_vocabulary(counts))
 
 
@@ -63,36 +58,6 @@ def size_by_floats(counts: Mapping[str, int], percent: int) -> int:
     return len([total for total in totals if total < goal])
 
 
-def find_cls(text: str) -> list[tuple[str, bool]]:
-    return split_on_added(text, ["[CLS]"])
-
-
-def run_on_small_tokenizer(function: Any, text: str) -> Any:
-    """Call a `run_stages` with the tokenizer that the exercise describes."""
-    tokenizer = Tokenizer(
-        Vocabulary({}),
-        added_tokens=find_cls,
-        normalizer=lambda part: part.lower().replace("-", " "),
-        pre_tokenizer=str.split,
-        model=in_twos,
-    )
-    return function(tokenizer, text)
-
-
-def with_stages(**stages: Any) -> Any:
-    """Make a mistaken `run_stages`, which acts as if the tokenizer had these stages."""
-    return lambda tokenizer, text: run_stages(replace(tokenizer, **stages), text)
-
-
-def cut_before_cleaning(tokenizer: Tokenizer, text: str) -> list[str]:
-    """Mistake: run the normalizer on each word."""
-
-    def clean_and_split(word: str) -> Sequence[str]:
-        return tokenizer.model(tokenizer.normalizer(word))
-
-    return run_stages(replace(tokenizer, normalizer=str, model=clean_and_split), text)
-
-
 CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
     "build_vocabulary": FunctionCheck(
         build_vocabulary,
@@ -101,6 +66,7 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             ({"b": 1, "a": 1}, [], None),
             ({"a": 1, "?": 1}, ["?"], None),
             ({"a": 1, "B": 1}, [], None),
+            ({"a": 1}, ["?", "!"], 1),
         ],
         lambda random: (
             cases.counts(random),
@@ -108,14 +74,12 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             random.choice([None, 0, 2, 3, 9]),
         ),
         {
-            say("The commonest token should come first."): (
+            say("The most common token should come first."): (
                 lambda counts, special, size: numbered(
                     [*special, *sorted(counts, key=lambda token: (counts[token], token))], size
                 )
             ),
-            say(
-                "Tokens with equal counts go in Python's order for strings, however they arrived."
-            ): (
+            say("Sort tokens with equal counts as Python sorts strings."): (
                 lambda counts, special, size: numbered(
                     [*special, *dict(Counter(counts).most_common())], size
                 )
@@ -124,25 +88,44 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
                 build_vocabulary(counts, special, size or None)
             ),
             say("`size` includes the special tokens."): (
-                lambda counts, special, size: numbered([*special, *commonest_first(counts)[:size]])
+                lambda counts, special, size: numbered(
+                    [*special, *most_common_first(counts)[:size]]
+                )
             ),
             say(
                 "A special token that is also in `counts` keeps its first id, and leaves no gap."
             ): (
                 lambda counts, special, size: {
                     token: at
-                    for at, token in enumerate([*special, *commonest_first(counts)][:size])
+                    for at, token in enumerate([*special, *most_common_first(counts)][:size])
                 }
             ),
+        },
+        rare={
+            say("A special token that is listed twice gets only one id, at its first position."): [
+                ({"a": 1}, ["?", "?"], None),
+                ({"a": 1}, ["?", "!", "?"], None),
+                ({"a": 1}, ["?", "?", "!"], 3),
+            ],
+            say("`special_tokens` can also be a tuple, as its default is."): [
+                ({"a": 1}, (), None),
+                ({"a": 1}, ("?",), None),
+            ],
         },
     ),
     "hand_ids": by_hand(
         hand_ids,
         say("Look again at the {ordinal} token."),
         {
-            say("[UNK] has id 0, so the commonest word has id 1."): [0],
+            say("[UNK] has id 0, so the most common word has id 1."): [0],
             say("The comma and `sea` occur equally often. Which string sorts first?"): [1, 2],
-            say("Six entries include [UNK]. Is there still room for this word?"): [1, 3, 2, 5, 6],
+            say("[UNK] uses one of the six ids. Is there still room for this word?"): [
+                1,
+                3,
+                2,
+                5,
+                6,
+            ],
             say("`The` and `the` are different strings."): [1, 3, 2, 5, 0, 4, 1],
         },
         say("a list of numbers, one for each word or punctuation mark"),
@@ -158,14 +141,19 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             say("A token that is already there must keep its id."): lambda vocabulary, tokens: (
                 vocabulary | {token: at for at, token in enumerate(tokens, len(vocabulary))}
             ),
-            say("A token that is skipped must not use up an id."): lambda vocabulary, tokens: (
+            say("A token that is skipped must not use an id."): lambda vocabulary, tokens: (
                 {token: at for at, token in enumerate(dict.fromkeys(tokens), len(vocabulary))}
                 | vocabulary
             ),
             say("A new token that is listed twice gets only one id."): numbering_repeats,
-            say("Sorting gives old tokens new ids, and new ones go in the order given."): (
+            say("Do not sort. Old tokens keep their ids, and new ones go in the order given."): (
                 lambda vocabulary, tokens: numbered(sorted([*vocabulary, *tokens]))
             ),
+        },
+        rare={
+            say("Old tokens keep their ids, in whatever order the dict lists them."): [
+                ({"a": 1, "b": 0}, ["c"])
+            ]
         },
     ),
     "size_for_coverage": FunctionCheck(
@@ -174,12 +162,13 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
             ({"a": 1, "b": 1}, 50),
             ({"a": 1, "b": 3}, 70),
             ({"a": 2}, 100),
+            ({"a": 2, "b": 1}, 67),
             ({"a": 55, "b": 45}, 55),
             ({"a": 58, "b": 42}, 58),
         ],
         lambda random: (cases.counts(random), random.choice([10, 25, 50, 75, 90, 100])),
         {
-            say("Take the commonest words first."): (
+            say("Take the most common words first."): (
                 lambda counts, percent: words_needed(list(counts.values()), percent)
             ),
             say("Reaching the percentage exactly is enough."): (
@@ -187,29 +176,12 @@ CHECKS: dict[str, FunctionCheck | AnswerCheck] = {
                     sorted(counts.values(), reverse=True), percent, must_exceed=True
                 )
             ),
-            say("55 / 100 * 100 is a little more than 55. Compare whole numbers."): size_by_floats,
-            say("Count the word that takes you over the line too."): lambda counts, percent: (
-                size_for_coverage(counts, percent) - 1
-            ),
+            say(
+                "In Python, 55 / 100 * 100 is a little more than 55. Compare whole numbers."
+            ): size_by_floats,
+            say(
+                "Also count the word with which you reach the percentage."
+            ): lambda counts, percent: size_for_coverage(counts, percent) - 1,
         },
-    ),
-    "run_stages": FunctionCheck(
-        run_stages,
-        [(text,) for text in ["", "a", "A", "a b", "abc", "a-b", "[CLS]", "a[CLS]Bcd e"]],
-        lambda random: ("".join(random.choices(["a", "Bc", " ", "-", "[CLS]"], k=5)),),
-        {
-            say("An added token skips all the later stages."): with_stages(
-                added_tokens=nothing_added
-            ),
-            say("A part whose is_added is true is one token, as it stands."): with_stages(
-                added_tokens=lambda text: [(part, False) for part, _ in find_cls(text)]
-            ),
-            say("The normalizer is not used."): with_stages(normalizer=str),
-            say("Clean a part first, and cut it into words after that."): cut_before_cleaning,
-            say("The model gives a list of tokens. Add each of them, and not the list."): (
-                with_stages(model=lambda word: [in_twos(word)])
-            ),
-        },
-        use=run_on_small_tokenizer,
     ),
 }

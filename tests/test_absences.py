@@ -1,4 +1,4 @@
-"""The course on a machine that lacks the libraries it compares with, or the one for slides."""
+"""The course on a machine that lacks a network, or a library that it compares with."""
 
 import sys
 
@@ -7,7 +7,7 @@ import regex
 from nbclient.exceptions import CellExecutionError
 
 from minitok.course.command_line import main
-from minitok.course.guard.absent_libraries import COMPARED_WITH
+from minitok.course.guard.absences import COMPARED_WITH
 from minitok.course.notebooks.cells import code_cells
 from minitok.course.notebooks.files import new_cell, read_notebook
 from minitok.course.notebooks.folders import notebooks_in
@@ -32,12 +32,24 @@ def test_a_cell_names_the_library_it_lacks_and_the_rest_runs(tmp_path):
         "from tiktoken import Encoding\nmade = Encoding()": "needs tiktoken",
         "derived = made.name": "needs tiktoken",
         "derived": "needs tiktoken",
-        "theirs": "needs tokenizers",
+        "import tokenizers": "needs tokenizers",
         "import minitok.course\nminitok.course.quiet_transformers()": "needs transformers",
         "print(6 * 7)": "42",
     }
     for printed, expected in zip(printed_by(tmp_path, *cells), cells.values(), strict=True):
         assert expected in printed
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", notebooks_in(ROOT / "notebooks")[4:12], ids=lambda path: path.stem)
+def test_the_main_path_goes_on_without_real_files(path, tmp_path, monkeypatch):
+    for name in ("HF_HOME", "HF_HUB_CACHE", "HF_ASSETS_CACHE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    for name in ("HF_HUB_OFFLINE", "PIP_NO_INDEX"):
+        monkeypatch.setenv(name, "1")
+    cells = run_notebook(read_notebook(path), tmp_path).cells
+    printed = str([cell.get("outputs") for cell in cells])
+    assert "You can go on without it" in printed and "minitok doctor --fetch" in printed
 
 
 @pytest.mark.slow
