@@ -98,15 +98,21 @@ class Metaspace:
         return whole(mark_spaces(text) if self.prepend_scheme == "always" else replace_spaces(text))
 
 
+class Part(str):
+    """Text between added tokens. A `run_stages` may look for them again, and must find no start."""
+
+
 class SpaceFirst(AddedTokens):
     """For "first". Only this stage sees where the text starts, so it puts the space there."""
 
     def __call__(self, text: str) -> list[tuple[str, bool]]:
+        if isinstance(text, Part):
+            return [(text, False)]
         parts = super().__call__(text)
         first, is_added = parts[0] if parts else ("", False)
         if first and not is_added and not first.startswith((" ", "▁")):
             parts[0] = (" " + first, False)
-        return parts
+        return [(part if is_added else Part(part), is_added) for part, is_added in parts]
 
 
 def join_keeping_space(tokens: list[str]) -> str:
