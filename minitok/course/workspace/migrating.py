@@ -37,8 +37,8 @@ MOVED = {
     "algorithms.shortcuts": ["core.cache", "fast.merging"],
     "algorithms.templates": ["core.templates", "compat.offsets"],
     "algorithms.tracing": [
-        "core.tracing",
         "core.spans",
+        "core.tracing",
         "core.guessing",
         "compat.offsets",
         "fast.text",
