@@ -101,19 +101,20 @@ def test_the_capstone_takes_an_uploaded_file(page, site, tmp_path):
 
 
 def test_ids_that_differ_from_the_recorded_ones_are_not_called_equal(page, site):
-    open_live(page, site[0], "notebooks/00_start.ipynb")
+    open_live(page, site[0], "notebooks/03_applying_merges.ipynb")
     run_live(page)
     comparison = run_cell(page, "import tokenizers")
     expect(comparison).to_contain_text("True")
     expect(comparison).to_contain_text("Recorded: tokenizers does not run in a browser")
     broken = "right = tokenizer.encode; tokenizer.encode = lambda text: right(text.lower())"
-    expect(run_cell(page, "encoding.offsets", f"{broken}; 'broken'")).to_contain_text("'broken'")
+    expect(run_cell(page, "zxqvjk", f"{broken}; 'broken'")).to_contain_text("'broken'")
     expect(run_cell(page, "import tokenizers")).to_contain_text("False")
 
 
 def test_chapter_0_fetches_nothing_large_that_it_does_not_need(page, site):
     site[1].clear()
     open_live(page, site[0], "notebooks/00_start.ipynb")
+    run_cell(page, "from minitok.course import")
     expect(run_cell(page, "preview_tokenizer()").get_by_label("Text")).to_be_visible()
     zips = {path.rpartition("/")[2].partition("-")[0] for path, _ in site[1] if ".zip" in path}
     assert zips == {"python_stdlib.zip", "start", "nothing"}

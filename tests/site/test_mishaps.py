@@ -75,9 +75,10 @@ def test_a_cell_that_is_run_before_there_is_a_kernel_waits_for_it(page, site):
         jupyterapp.commands.execute("docmanager:open", {path: "notebooks/00_start.ipynb"});
     }""")
     page.wait_for_function(f"{NOTEBOOK}.context.isReady && {NOTEBOOK}.context.path.includes('00')")
-    cell = go_to(page, "preview_tokenizer()")
-    cell.locator(".jp-InputPrompt").click()
-    page.keyboard.press("ControlOrMeta+Enter")
+    go_to(page, "from minitok.course import").locator(".jp-InputPrompt").click()
+    page.keyboard.press("Shift+Enter")  # twice, as the chapter says
+    page.keyboard.press("Shift+Enter")
+    cell = shown(page).locator(".jp-CodeCell", has_text="preview_tokenizer()")
     expect(cell).to_contain_text("A still picture")
     page.evaluate("allow()")
     expect(cell.get_by_label("Text")).to_be_visible()
