@@ -43,7 +43,8 @@ def run_down_to(page, name, words):
 def follow(page, target, title):
     """Go down with the arrow key until the link is there, and click it."""
     link = shown(page).locator(f".jp-Cell.jp-mod-active a[href*='{target}']").last
-    active_cell(page).locator(".jp-InputPrompt").click()
+    # A widget keeps the arrow keys until another cell is clicked.
+    shown(page).locator(".jp-Cell.jp-mod-active + .jp-Cell .jp-InputPrompt").click()
     for _ in range(200):
         page.keyboard.press("ArrowDown")
         if link.is_visible():
