@@ -78,10 +78,7 @@ def draw_first_mismatch(frames: list[Frame]) -> Html:
 
 def draw_steps(frames: list[Frame], steps: range) -> Html:
     rows = [[step, draw_tokens(frames[step])] for step in steps]
-    note = say(
-        "A number is the rank of the merge that joins its two neighbours. "
-        "A dot means that no merge joins them."
-    )
+    note = say("A number is the rank of the merge that joins two tokens. A dot means no merge.")
     return join(
         draw_first_mismatch(frames),
         table([say("step"), say("tokens, with the lowest rank marked")], rows),
