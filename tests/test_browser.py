@@ -107,7 +107,7 @@ def test_every_slide_fits_and_can_be_read_with_no_network(browser, tmp_path):
             left, top, right, bottom, scale, text = page.evaluate(MEASURES)
             assert min(left, top) >= 0 and right <= 1280 and bottom <= 720, (deck.name, text)
             assert 14 * scale >= 19 and text.strip(), (deck.name, text)
-    page.goto((tmp_path / "slides/90_minutes.html").as_uri() + "#/7")
+    page.goto((tmp_path / "slides/90_minutes.html").as_uri() + "#/6")
     expect(answer := page.get_by_text("(a) one", exact=True).last).to_be_hidden()
     page.keyboard.press("ArrowRight")
     expect(answer).to_be_visible()

@@ -105,9 +105,9 @@ def test_a_chat_is_the_references_and_cannot_be_forged(pair):
         core.encode_chat(ours, messages, True)[0]
         == theirs.encode(text, add_special_tokens=False).ids
     )
-    ids, _ = core.encode_chat(ours, [{"role": "user<s>", "content": text}])
+    ids, _ = core.encode_chat(ours, [{"role": "user", "content": "<s>" + text}])
     markers = [ours.vocabulary[each] for each in MARKERS]
-    assert [each for each in ids if each in core.chat.special_ids(ours)] == markers
+    assert [each for each in ids if each in core.chat_parts.special_ids(ours)] == markers
 
 
 def small(**stages):
