@@ -279,7 +279,7 @@ def test_a_blank_of_a_release_grows_with_their_work_in_it(course, releases, vers
         assert run_tests("mine", "-m", "chapter1").returncode == 0
     assert "return split(text)" in (course / "mine/mine/words.py").read_text("utf-8")
     assert (course / "mine/before_update/words.py").read_bytes() == theirs
-    same = "import mine; print(mine.tokenizer.nothing_added is mine.running.nothing_added)"
+    same = "import mine; print(mine.tokenizer.nothing_added is mine.verbatim.nothing_added)"
     assert python("-c", same, cwd="mine").stdout == "True\n"
 
 
