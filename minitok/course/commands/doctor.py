@@ -108,7 +108,7 @@ def checked_copy(name: str, if_missing: str) -> str:
 
 
 def hub_file(model: str) -> str:
-    return checked_copy(FILE_NAMES[model], "Chapters from 14 on will need the network.")
+    return checked_copy(FILE_NAMES[model], "The chapters that use it will need the network.")
 
 
 def chinese_laws() -> str:
@@ -116,7 +116,7 @@ def chinese_laws() -> str:
 
 
 def language_model() -> str:
-    if_missing = "Chapters 16, 17, 20 and 21 will download 269 MB."
+    if_missing = "Chapters 10, 16, 17, 20 and 21 will download 269 MB."
     paths = [checked_copy(name, if_missing) for name in LANGUAGE_MODEL_FILES]
     return paths[-1]
 
