@@ -5,9 +5,9 @@ Of equal scores SentencePiece merges the leftmost in the text, but a list has on
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 
-from minitok.core.bpe import Pair, Word, apply_merges, rank_merges
+from minitok.core.bpe import Pair, apply_merges, rank_merges
+from minitok.core.ranks import merge_by_rank
 
 RUN_FACTOR = 4  # runs are compared up to this many times the length of their longest piece
 
@@ -65,19 +65,10 @@ def in_runs(
         if len(runs) == 1:
             continue
         ranks = rank_merges(pair for pair in merges if not "".join(pair).strip(character))
+        # SentencePiece makes the piece with the highest score first, so that has the lowest rank.
+        by_score = {text: -score for text, score in scores.items() if not text.strip(character)}
         for length in range(RUN_FACTOR * max(map(len, runs))):
             word = (character,) * length
-            if apply_merges(word, ranks) != merge_by_score(word, scores):
+            if apply_merges(word, ranks) != merge_by_rank(word, by_score):
                 return runs[0], next(text for text in tied[runs[0]] if text != runs[0])
     return None
-
-
-def merge_by_score(word: Word, scores: Mapping[str, float]) -> Word:
-    """SentencePiece's rule: make the piece with the highest score, the leftmost of equals."""
-    while True:
-        joined = [left + right for left, right in pairwise(word)]
-        known = [text for text in joined if text in scores]
-        if not known:
-            return word
-        at = joined.index(max(known, key=scores.__getitem__))
-        word = (*word[:at], joined[at], *word[at + 2 :])

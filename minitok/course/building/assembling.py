@@ -109,13 +109,14 @@ def init_file(names: Container[str]) -> str:
 
 def imported_files(source: str) -> set[str]:
     """The files of the core that this one imports from."""
-    relative = [node for node in imports_in(source) if getattr(node, "level", 0)]
-    return {f"{module}.py" for node in relative for module in modules_of(node)}
-
-
-def modules_of(node: ast.Import | ast.ImportFrom) -> list[str]:
-    module = getattr(node, "module", None)
-    return [module] if module else [each.name for each in node.names]
+    modules = set()
+    for node in imports_in(source):
+        match node:
+            case ast.ImportFrom(level=1, module=str(module)):  # from .bpe import BPE
+                modules.add(module)
+            case ast.ImportFrom(level=1):  # from . import bpe
+                modules.update(each.name for each in node.names)
+    return {f"{module}.py" for module in modules}
 
 
 def with_files_needed(files: Files) -> Files:

@@ -97,10 +97,9 @@ def dependencies(files: Files) -> list[str]:
     return sorted({known[module][0] for module in modules if module in known})
 
 
-def readme_notes(name: str, found: Gathered, through: int) -> str:
+def readme_notes(name: str, found: Gathered, through: int, code: Files) -> str:
     """How to import each project, and which files are there ahead of their chapter."""
     notes = []
-    code = package_code(found, through)
     early = sorted(
         {each.file for each in built().values()} & code.keys() - by_file(found, through).keys()
     )
@@ -116,7 +115,7 @@ def readme_notes(name: str, found: Gathered, through: int) -> str:
     return "".join(f"\n{note}\n" for note in notes)
 
 
-def readme(name: str, found: Gathered, through: int, is_blank: bool) -> str:
+def readme(name: str, found: Gathered, through: int, is_blank: bool, code: Files) -> str:
     example = next(each for each in CHAPTERS[through:0:-1] if "gpt2_file" not in each.code)
     rows = [
         f"| `{file}` | {', '.join(f'`{each}`' for each in yours)} | {', '.join(ours)} |"
@@ -129,17 +128,16 @@ def readme(name: str, found: Gathered, through: int, is_blank: bool) -> str:
             "body of each function. Its stub says which chapter explains it."
         )
     *start, last = example.code.split("\n")
-    code = "\n".join([*start, f"print({last})"])
     ready = "Once written, it can" if is_blank else "It can"
     return README.format(
         name=name,
         through=through,
         ready=ready,
         can=example.can,
-        code=code,
+        code="\n".join([*start, f"print({last})"]),
         owners=owners,
         given=", ".join(f"`{file}`" for file in given_files(through)),
-        notes=readme_notes(name, found, through),
+        notes=readme_notes(name, found, through, code),
     )
 
 
@@ -147,7 +145,7 @@ def project_files(name: str, found: Gathered, through: int, is_blank: bool) -> F
     code = package_code(found, through)
     files = {
         "pyproject.toml": PYPROJECT.format(name=name, dependencies=json.dumps(dependencies(code))),
-        "README.md": readme(name, found, through, is_blank),
+        "README.md": readme(name, found, through, is_blank, code),
     }
     for file, text in (blank(code, through) if is_blank else code).items():
         files[f"{name}/{file}"] = text

@@ -28,6 +28,7 @@ from minitok.course.checks.for_marks import judge_for_a_mark
 from minitok.course.checks.verdicts import Verdict
 from minitok.course.grading.home import FOLDERS
 from minitok.course.grading.shell import GradingShell
+from minitok.course.guard.absences import NotAvailableError
 from minitok.course.guard.explaining import explain
 from minitok.course.guard.supervision import LEARNER_ERRORS, TIME_LIMIT
 from minitok.course.notebooks.cells import CHECK_CALL
@@ -40,7 +41,8 @@ DISPLAY_CALLS = (  # no answer depends on these
     *("check(", "widgets.", "show.", "package_so_far(", "update_notebooks(", "reset_notebook("),
     *("download(", "download_notebooks(", "download_package("),
 )
-ABSENCE_ERRORS = (ImportError, OSError, EOFError)  # of a package, a file, a program or a keyboard
+# Of a package, a file, a program, a keyboard, or a real model.
+ABSENCE_ERRORS = (ImportError, OSError, EOFError, NotAvailableError)
 MAX_MEMORY = 4 * 2**30  # bytes
 MAX_ERROR_LENGTH = 500
 
@@ -135,8 +137,7 @@ def is_absence(error: BaseException | None) -> bool:
     """Whether the error is for want of something that the learner's machine may well have."""
     if error is None:
         return False
-    is_unavailable = model_files.OFFLINE_REMEDY in str(error)
-    return isinstance(error, ABSENCE_ERRORS) or is_unavailable or is_absence(error.__cause__)
+    return isinstance(error, ABSENCE_ERRORS) or is_absence(error.__cause__)
 
 
 def follows_from(lacking: set[str], error: BaseException, statement: ast.stmt) -> bool:
